@@ -1,0 +1,121 @@
+"""The nodes that are still growing, with their rows kept sorted by every column.
+
+Each column is sorted once. After that a stable partition carries the order from parents to
+children, which is far cheaper than sorting each node afresh.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from treelab.core.segments import Array, Segments, partition
+
+BLOCK_CELLS = 50_000  # arrays of about this many cells stay in the processor's cache
+MISSING = np.inf  # in a sorted column, so that missing values come last in their node
+
+
+class SortedColumns(NamedTuple):
+    """Line j holds the rows of one node after another, each node's sorted by column j."""
+
+    columns: Array  # (columns,) positions in the table
+    rows: Array  # (columns, rows)
+    values: Array  # (columns, rows)
+
+    @classmethod
+    def sort(cls, table: Array, columns: Array, roots: Segments) -> Self:
+        values = table[columns]
+        values[np.isnan(values)] = MISSING
+        rows = np.empty(values.shape, dtype=np.intp)
+        root = roots.owner.astype(np.min_scalar_type(len(roots)))  # small integers sort quickest
+        for line, column in enumerate(values):
+            by_value = column.argsort()
+            rows[line] = by_value.take(root.take(by_value).argsort(kind="stable"))
+            values[line] = column.take(rows[line])
+        return cls(columns, rows, values)
+
+    def slices(self, weight: int = 1) -> Iterator[slice]:
+        """A few lines at a time, fewer if the work on each cell is `weight` times as large."""
+        step = max(1, BLOCK_CELLS // (weight * self.rows.shape[1]))
+        return (slice(start, start + step) for start in range(0, len(self.columns), step))
+
+    def blocks(self, weight: int = 1) -> Iterator["SortedColumns"]:
+        for lines in self.slices(weight):
+            yield SortedColumns(self.columns[lines], self.rows[lines], self.values[lines])
+
+    def partition(self, side_of_row: Array, n_kept: int) -> "SortedColumns":
+        shape = (len(self.columns), n_kept)
+        rows, values = np.empty(shape, dtype=np.intp), np.empty(shape)
+        for lines in self.slices():
+            order = partition(side_of_row.take(self.rows[lines]))
+            # mode="clip" lets NumPy write straight into `out`; no position is out of range.
+            self.rows[lines].take(order, out=rows[lines], mode="clip")
+            self.values[lines].take(order, out=values[lines], mode="clip")
+        return SortedColumns(self.columns, rows, values)
+
+    def is_tied(self) -> Array:
+        """Whether each value fails to be less than the next, so that no cut can part them."""
+        tied = np.ones(self.values.shape, dtype=bool)
+        np.greater_equal(self.values[:, :-1], self.values[:, 1:], out=tied[:, :-1])
+        return tied
+
+
+class Levels:
+    """The levels that some categorical columns have in each node.
+
+    The arrays have an entry for each level present, column by column and then node by node.
+    `groups` gathers the entries of one column in one node.
+    """
+
+    def __init__(self, block: SortedColumns, nodes: Segments) -> None:
+        is_first = np.ones(block.values.shape, dtype=bool)
+        is_first[:, 1:] = block.values[:, 1:] != block.values[:, :-1]
+        is_first[:, nodes.starts] = True
+        self._rows, self._starts = block.rows.ravel(), is_first.ravel().nonzero()[0]
+        self._present = (block.values.take(self._starts) != MISSING).nonzero()[0]
+        starts = self._starts[self._present]
+        line, position = np.divmod(starts, block.rows.shape[1])
+
+        self.column, self.node = block.columns[line], nodes.owner[position]
+        self.code = block.values.take(starts).astype(np.int64)
+        self.sizes = np.append(self._starts[1:], block.rows.size)[self._present] - starts
+        self.groups = Segments.of_runs(line * len(nodes) + self.node)
+
+    def sum(self, of_row: Array) -> Array:
+        """Add up a (..., all rows) array over the rows of each entry."""
+        sums = np.add.reduceat(of_row.take(self._rows, axis=-1), self._starts, axis=-1)
+        return sums.take(self._present, axis=-1)
+
+
+@dataclass(frozen=True)
+class Frontier:
+    """The nodes of one depth that may split."""
+
+    nodes: Segments
+    rows: Array  # one node's rows after another's
+    numeric: SortedColumns
+    categorical: SortedColumns
+    has_gaps: bool  # whether any value in the table is missing
+
+    @classmethod
+    def start(cls, table: Array, is_categorical: Array, roots: Segments) -> Self:
+        numeric = SortedColumns.sort(table, np.flatnonzero(~is_categorical), roots)
+        categorical = SortedColumns.sort(table, np.flatnonzero(is_categorical), roots)
+        return cls(roots, np.arange(table.shape[1]), numeric, categorical, np.isnan(table).any())
+
+    def advance(self, nodes: Segments, rows: Array, side_of_row: Array) -> "Frontier":
+        """Move down to the given children. Rows that are in none of them must be UNPLACED."""
+        numeric = self.numeric.partition(side_of_row, len(rows))
+        categorical = self.categorical.partition(side_of_row, len(rows))
+        return Frontier(nodes, rows, numeric, categorical, self.has_gaps)
+
+    @property
+    def n_columns(self) -> int:
+        return len(self.numeric.columns) + len(self.categorical.columns)
+
+    @cached_property
+    def levels(self) -> list[Levels]:
+        blocks = (Levels(block, self.nodes) for block in self.categorical.blocks())
+        return [levels for levels in blocks if len(levels.groups)]
