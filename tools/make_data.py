@@ -23,7 +23,7 @@ def titanic() -> pd.DataFrame:
         names = [line.split()[1].strip("'") for line in header if line.startswith("@attribute")]
         table = pd.read_csv(file, names=names, na_values="?")
     return table[["survived", "pclass", "sex", "age", "sibsp", "parch", "fare", "embarked"]].assign(
-        survived=table["survived"].map({0: "no", 1: "yes"}),
+        survived=table["survived"].map({0: "died", 1: "survived"}),
         pclass=table["pclass"].map({1: "1st", 2: "2nd", 3: "3rd"}),
     )
 

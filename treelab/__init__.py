@@ -1,2 +1,30 @@
+"""Classification and regression trees (CART), small enough to read.
+
+    table -> core (search, growth, nodes, pruning) -> model -> estimators -> resampling, plots
+
+Start reading at `treelab/core/__init__.py`.
+"""
+
+from treelab.datasets import load_biomass, load_iris, load_penguins, load_titanic
 from treelab.estimators import ClassificationTree, RegressionTree
+from treelab.plots.curves import plot_cp, plot_split_curve
+from treelab.plots.diagram import plot_tree
+from treelab.plots.regions import plot_partition, plot_steps
 from treelab.resampling import bootstrap, cp_table, one_se_rule
+
+__all__ = [
+    "ClassificationTree",
+    "RegressionTree",
+    "bootstrap",
+    "cp_table",
+    "load_biomass",
+    "load_iris",
+    "load_penguins",
+    "load_titanic",
+    "one_se_rule",
+    "plot_cp",
+    "plot_partition",
+    "plot_split_curve",
+    "plot_steps",
+    "plot_tree",
+]

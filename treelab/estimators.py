@@ -67,11 +67,11 @@ class Tree(BaseEstimator):
 
     def predict(self, X: Any) -> Array:
         """The mean, or the commonest class, of the leaf that each row reaches."""
-        return self._fitted.predictions().take(self.apply(X))
+        return self.model_.predictions().take(self.apply(X))
 
     def apply(self, X: Any) -> Array:
         """The leaf that each row reaches, numbered as in `nodes` and `rules`."""
-        model = self._fitted
+        model = self.model_
         return model.leaves_of(model.schema.encode(X, type(self).__name__))
 
     def prune(self, cp: float | None = None, *, leaves: int | None = None) -> Self:
@@ -84,7 +84,7 @@ class Tree(BaseEstimator):
             raise ValueError(
                 "Give prune either cp or leaves, as in prune(cp=0.02) or prune(leaves=6)."
             )
-        model = self._fitted
+        model = self.model_
         if leaves is not None:
             path = self.pruning_path()
             cp = path["cp"][path["leaves"] <= check_count("leaves", leaves, 1)].iloc[-1]
@@ -98,50 +98,50 @@ class Tree(BaseEstimator):
         A row's `cp` is the lowest at which its tree is best. `rel_error` is training error, as a
         share of the root's.
         """
-        return reading.path_table(self._fitted.nodes, self._fitted.cp)
+        return reading.path_table(self.model_.nodes, self.model_.cp)
 
     def nodes(self) -> pd.DataFrame:
         """A row for each node, root first. A row that answers yes to `question` goes `left`."""
-        return reading.node_table(self._fitted)
+        return reading.node_table(self.model_)
 
     def rules(self) -> pd.DataFrame:
         """A row for each leaf: its `rule`, its prediction, and its `cover`, a share of the rows."""
-        return reading.rule_table(self._fitted)
+        return reading.rule_table(self.model_)
 
     def surrogates(self, node: int = 0) -> pd.DataFrame:
         """The questions that stand in for a node's own when its value is missing, best first."""
-        if check_count("node", node, 0) >= len(self._fitted.nodes):
-            raise ValueError(f"node must be below {len(self._fitted.nodes)}, not {node}.")
-        return reading.surrogate_table(self._fitted, int(node))
+        if check_count("node", node, 0) >= len(self.model_.nodes):
+            raise ValueError(f"node must be below {len(self.model_.nodes)}, not {node}.")
+        return reading.surrogate_table(self.model_, int(node))
 
     def explain(self, row: Any) -> pd.DataFrame:
         """The questions that one row meets on its way to a leaf, and what decided each answer."""
-        return reading.explanation(self._fitted, self._fitted.schema.encode_row(row))
+        return reading.explanation(self.model_, self.model_.schema.encode_row(row))
 
     @property
     def n_leaves_(self) -> int:
         """The number of leaves."""
-        return (len(self._fitted.nodes) + 1) // 2
+        return (len(self.model_.nodes) + 1) // 2
 
     @property
     def depth_(self) -> int:
         """The most questions that any row is asked."""
-        return int(self._fitted.nodes.depth.max())
+        return int(self.model_.nodes.depth.max())
 
     @property
     def feature_importances_(self) -> Array:
         """Each column's share of the gains of all splits."""
-        splits = self._fitted.nodes.splits
+        splits = self.model_.nodes.splits
         gains = np.bincount(splits.column[:, 0], splits.score[:, 0].clip(0), self.n_features_in_)
         return gains / (gains.sum() or 1)
 
     @property
     def n_features_in_(self) -> int:
-        return len(self._fitted.schema.columns)
+        return len(self.model_.schema.columns)
 
     @property
     def feature_names_in_(self) -> Array:
-        schema = self._fitted.schema
+        schema = self.model_.schema
         if not schema.is_named or not all(isinstance(name, str) for name in schema.names):
             raise AttributeError("The tree was not fitted on a table with named columns.")
         return np.array(schema.names, dtype=object)
@@ -164,7 +164,8 @@ class Tree(BaseEstimator):
         return tags
 
     @property
-    def _fitted(self) -> Model:
+    def model_(self) -> Model:
+        """The fitted tree's own arrays, for those who want to look inside."""
         if not self.__sklearn_is_fitted__():
             raise NotFittedError(
                 f"This {type(self).__name__} is not fitted yet: call fit(X, y) first."
@@ -195,7 +196,8 @@ class Tree(BaseEstimator):
         schema, table = read_table(X)
         classes, criterion = self._read_target(y, X, table.shape[1])
         limits = limits._replace(max_surrogates=min(limits.max_surrogates, len(table) - 1))
-        return Training(schema, classes, table, criterion, limits)
+        target = str(y.name) if isinstance(y, pd.Series) and y.name is not None else "y"
+        return Training(schema, target, classes, table, criterion, limits)
 
     def _read_target(self, y: Any, X: Any, n_rows: int) -> tuple[Array | None, Criterion]:
         raise NotImplementedError
@@ -246,12 +248,12 @@ class ClassificationTree(ClassifierMixin, Tree):
     @property
     def classes_(self) -> Array:
         """The classes, sorted. The columns of `predict_proba` are in this order."""
-        assert self._fitted.classes is not None
-        return self._fitted.classes
+        assert self.model_.classes is not None
+        return self.model_.classes
 
     def predict_proba(self, X: Any) -> Array:
         """The share of each class in the leaf that each row reaches."""
-        return self._fitted.nodes.value.take(self.apply(X), axis=0)
+        return self.model_.nodes.value.take(self.apply(X), axis=0)
 
     def _read_target(self, y: Any, X: Any, n_rows: int) -> tuple[Array, Criterion]:
         check_choice("criterion", self.criterion, ("gini", "entropy"))

@@ -20,6 +20,7 @@ class Model:
 
     nodes: Nodes
     schema: Schema
+    target: str  # its name
     classes: Array | None  # None for regression
     cp: float  # at which it has been pruned
 
@@ -50,6 +51,7 @@ class Model:
 
 class Training(NamedTuple):
     schema: Schema
+    target: str
     classes: Array | None
     table: Array
     criterion: Criterion
@@ -71,4 +73,4 @@ class Training(NamedTuple):
 
     def models(self, samples: Sequence[Array], cp: float) -> list[Model]:
         forest = self.grow(samples, cp * self.root_risks(samples))
-        return [Model(tree, self.schema, self.classes, cp) for tree in forest.trees()]
+        return [Model(tree, self.schema, self.target, self.classes, cp) for tree in forest.trees()]

@@ -1,9 +1,11 @@
 """The best split of every node in the frontier."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from treelab.core.criteria import TIE, Criterion, Judge, Summary
-from treelab.core.frontier import MISSING, Frontier
+from treelab.core.frontier import MISSING, Frontier, SortedColumns
 from treelab.core.questions import Offers, Questions
 from treelab.core.segments import Array
 from treelab.core.subsets import best_subsets
@@ -18,7 +20,8 @@ def best_splits(
     judge = Judge(criterion, min_leaf)
     offers = Offers(frontier.n_columns, len(frontier.nodes))
 
-    offer_thresholds(offers, frontier, judge, tallies, tolerance)
+    for block, gain in gains_of_cuts(frontier, judge, tallies):
+        offers.enter_cuts(block, *frontier.nodes.argmax(gain, tolerance))
     for levels in frontier.levels:
         gain, sides = best_subsets(levels, judge, tallies, tolerance)
         offers.enter_levels(levels, gain, sides)
@@ -28,10 +31,10 @@ def best_splits(
     return offers.accept(is_best.argmax(axis=0)[:, None])
 
 
-def offer_thresholds(
-    offers: Offers, frontier: Frontier, judge: Judge, tallies: Array, tolerance: Array
-) -> None:
-    """Score the cut after every position of every numeric column, and enter each node's best.
+def gains_of_cuts(
+    frontier: Frontier, judge: Judge, tallies: Array
+) -> Iterator[tuple[SortedColumns, Array]]:
+    """Each block of numeric columns, with the gain of the cut after each of its positions.
 
     Sums of tallies have the shape (tallies, columns, positions).
     """
@@ -48,4 +51,4 @@ def offer_thresholds(
             gains = judge.scorer(nodes.count, nodes.spread(n), nodes.spread(total))
         gain = gains(left)
         np.putmask(gain, block.is_tied(), -np.inf)
-        offers.enter_cuts(block, *nodes.argmax(gain, tolerance))
+        yield block, gain

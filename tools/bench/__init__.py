@@ -1,0 +1,1 @@
+"""The benchmark: `make bench`, or `python -m tools.bench [races] [growth] [memory]`."""

@@ -1,0 +1,189 @@
+"""The lessons' everyday charts, in the house style. Each takes its axis labels from its data."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import NullLocator
+
+from treelab.course.biomass import true_biomass
+from treelab.plots.style import (
+    ACCENT,
+    FONT,
+    GREY,
+    INK,
+    LINE_COLOURS,
+    NUMBER_COLOURS,
+    class_colour,
+    name_axes,
+    note,
+    styled,
+)
+
+SOFT = "#9aa5b0"
+
+
+def panels(
+    *titles: str, columns: int | None = None, size: tuple[float, float] = (8, 3.6), **options: Any
+) -> list[Axes]:
+    """A figure with a panel for each title. Further options go to `plt.subplots`."""
+    columns = columns or len(titles)
+    _, grid = plt.subplots(
+        len(titles) // columns,
+        columns,
+        figsize=size,
+        layout="constrained",
+        squeeze=False,
+        **options,
+    )
+    for ax, title in zip(grid.flat, titles, strict=True):
+        styled(ax).title.set_text(title)
+    return list(grid.flat)
+
+
+def lines(
+    table: pd.DataFrame,
+    ylabel: str,
+    ax: Axes | None = None,
+    log: bool = False,
+    labels_at: Any = None,
+) -> Axes:
+    """A line for each column against the index, named at its right end or above x = `labels_at`."""
+    ax = styled(ax)
+    for name, colour in zip(table, LINE_COLOURS, strict=False):
+        ax.plot(
+            table[name].dropna(),
+            color=colour,
+            linewidth=2,
+            marker="o" if len(table) <= 30 else None,
+            markersize=4,
+        )
+    if log:
+        ax.set_xscale("log")
+        ax.xaxis.set_minor_locator(NullLocator())
+        ax.xaxis.set_major_formatter("{x:g}")
+    x = table.index.max() if labels_at is None else labels_at
+    heights = table.sort_index().ffill().loc[:x].iloc[-1].sort_values()
+    gap, last = 0.07 * np.ptp(ax.get_ylim()), -np.inf
+    for name, height in heights.items():  # from the bottom up, so that no two labels collide
+        last = max(height, last + gap)
+        colour = LINE_COLOURS[table.columns.get_loc(name)]
+        note(ax, str(name), (x, last), (8, 0) if labels_at is None else (0, 5), colour)
+    name_axes(ax, table.index.name, ylabel)
+    return ax
+
+
+def bars(
+    values: pd.Series, xlabel: str, ax: Axes | None = None, digits: int = 3, pick: Any = None
+) -> Axes:
+    """A labelled horizontal bar for each value, top down. The one named `pick` stands out."""
+    ax = styled(ax, (7, 1 + 0.33 * len(values)))
+    colours = [ACCENT if name == pick else SOFT for name in values.index]
+    drawn = ax.barh([str(name) for name in values.index], values, color=colours)
+    ax.bar_label(drawn, fmt=f"{{:z.{digits}f}}", padding=3, color=INK, fontsize=FONT - 1)
+    ax.set(ylim=(len(values) - 0.4, -0.6))
+    ax.margins(x=0.18)
+    ax.tick_params(axis="y", length=0)
+    name_axes(ax, xlabel, "")
+    return ax
+
+
+def class_bars(counts: pd.DataFrame, xlabel: str, ax: Axes | None = None) -> Axes:
+    """A bar for each row of a table of counts, divided by class and in the classes' colours."""
+    ax = styled(ax, (7, 1.3 + 0.55 * len(counts)))
+    starts = counts.cumsum(axis=1) - counts
+    for k, name in enumerate(counts):
+        drawn = ax.barh(
+            list(counts.index), counts[name], left=starts[name], color=class_colour(k), label=name
+        )
+        ax.bar_label(drawn, label_type="center", color="white", weight="bold", fontsize=FONT - 1)
+    ax.invert_yaxis()
+    ax.tick_params(axis="y", length=0)
+    ax.legend(frameon=False, fontsize=FONT - 1)
+    name_axes(ax, xlabel, "")
+    return ax
+
+
+def histogram(
+    values: Any, xlabel: str, ylabel: str, ax: Axes | None = None, bins: Any = 20
+) -> Axes:
+    ax = styled(ax, (7, 3.4))
+    ax.hist(values, bins=bins, color=SOFT, edgecolor="white")
+    ax.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    name_axes(ax, xlabel, ylabel)
+    return ax
+
+
+def strips(table: pd.DataFrame, xlabel: str, ax: Axes | None = None, digits: int = 2) -> Axes:
+    """A row of dots for each column, with its mean marked."""
+    ax = styled(ax, (7, 1 + 0.7 * table.shape[1]))
+    jitter = np.random.default_rng(0).uniform(-0.16, 0.16, len(table))
+    for row, (_, values) in enumerate(table.items()):
+        ax.scatter(values, row + jitter, s=14, color=GREY, alpha=0.45, linewidth=0)
+        ax.vlines(values.mean(), row - 0.24, row + 0.24, color=ACCENT, linewidth=2.5)
+        note(ax, f"mean {values.mean():.{digits}f}", (values.mean(), row - 0.24), (0, 2))
+    ax.set_yticks(range(table.shape[1]), table.columns)
+    ax.set_ylim(table.shape[1] - 0.6, -0.7)
+    ax.tick_params(axis="y", length=0)
+    name_axes(ax, xlabel, "")
+    return ax
+
+
+def mark(ax: Axes, text: str, x: float | None = None, y: float | None = None) -> Axes:
+    """Label a point; or, given only `x` or only `y`, a line across the plot."""
+    if x is not None and y is not None:
+        ax.plot(
+            x,
+            y,
+            "o",
+            color=INK,
+            markerfacecolor="none",
+            markersize=11,
+            markeredgewidth=1.8,
+            zorder=4,
+        )
+        note(ax, text, (x, y), (7, 7), INK)
+    elif x is not None:
+        ax.axvline(x, color=INK, linestyle="--", linewidth=1)
+        note(ax, text, (x, ax.get_ylim()[1]), (5, -2), INK)
+    elif y is not None:
+        ax.axhline(y, color=INK, linestyle="--", linewidth=1)
+        note(ax, text, (ax.get_xlim()[0], y), (5, -4), INK)
+    return ax
+
+
+def biomass_grid(steps: int = 50) -> pd.DataFrame:
+    """Evenly spread plots that cover the biomass plane, with their `true_mean`."""
+    centres = (np.arange(steps) + 0.5) * 10 / steps
+    temperature, moisture = (values.ravel() for values in np.meshgrid(centres, centres))
+    return pd.DataFrame(
+        {
+            "temperature": temperature,
+            "moisture": moisture,
+            "true_mean": true_biomass(temperature, moisture),
+        }
+    )
+
+
+def surfaces(heights: dict[str, Any]) -> list[Axes]:
+    """A titled map for each set of biomass values on `biomass_grid`, on one colour scale."""
+    size = (min(8, 2 + 4 * len(heights)), 4.2 if len(heights) == 1 else 3)
+    axes = panels(*heights, size=size, sharey=True)
+    for ax, values in zip(axes, heights.values(), strict=True):
+        square = np.reshape(values, (round(len(values) ** 0.5), -1))
+        image = ax.imshow(
+            square,
+            NUMBER_COLOURS,
+            origin="lower",
+            extent=(0, 10, 0, 10),
+            vmin=1,
+            vmax=12,
+            aspect="auto",
+            interpolation="none",
+        )
+    axes[len(axes) // 2].set_xlabel("temperature")
+    axes[0].set_ylabel("moisture")
+    axes[0].figure.colorbar(image, ax=axes).set_label("biomass", size=FONT, color=INK)
+    return axes

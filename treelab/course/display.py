@@ -1,0 +1,160 @@
+"""Show a figure in a lesson, with a title, a caption and an alt text; or many, under a slider."""
+
+import base64
+import io
+import json
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.figure import Figure
+from PIL import Image
+
+from treelab.plots.cards import text_width
+from treelab.plots.style import INK, LITERAL
+
+FIGURE_FOLDER = (
+    "TREELAB_FIGURES"  # the build sets this variable; a lesson run by hand writes nothing
+)
+DPI, PIXELS_AN_INCH, TITLE_FONT = 160, 96, 12.5
+WIDEST_TO_SHRINK = 1000  # pixels; a wider figure scrolls, so that its text stays legible
+
+AXIS_LABELS = {
+    "flipper_length": "flipper length (mm)",
+    "cut on flipper_length": "cut on flipper length (mm)",
+    "body_mass": "body mass (g)",
+    "petal_length": "petal length (cm)",
+    "petal_width": "petal width (cm)",
+    "temperature": "temperature (index, 0 to 10)",
+    "cut on temperature": "cut on temperature (index, 0 to 10)",
+    "moisture": "moisture (index, 0 to 10)",
+    "biomass": "biomass (arbitrary units)",
+    "age": "age (years)",
+    "fare": "fare (£)",
+}
+
+# Inline, because notebooks do not run <script> reliably and the site has no widget library.
+ON_INPUT = (
+    "const [src, text] = JSON.parse(this.dataset.frames)[this.value], f = this.closest('figure');"
+    "f.querySelector('img').src = src; f.querySelector('output').value = text;"
+    "this.setAttribute('aria-valuetext', text);"
+)
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What a notebook displays: HTML, with a plain picture for viewers that drop it."""
+
+    html: str
+    png: bytes
+    name: str
+
+    def __repr__(self) -> str:
+        return f"<figure {self.name}>"
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return {"text/html": self.html, "image/png": base64.b64encode(self.png).decode()}
+
+
+def show(axes: Any, name: str, *, title: str, caption: str, alt: str) -> Shown:
+    """Finish the figure that holds `axes`, and display it. `name` is its file name in figures/."""
+    return present(finish(axes, title), name, caption, alt)
+
+
+def slider(
+    draw: Callable[[Any], Any],
+    labels: dict[Any, str],
+    name: str,
+    *,
+    start: Any,
+    title: str,
+    caption: str,
+    alt: str,
+) -> Shown:
+    """Call `draw` on each key of `labels`, and display the figures one at a time under a slider.
+
+    The frames are drawn now, so the slider needs no kernel. An untrusted notebook shows `start`.
+    """
+    frames = []
+    for value, label in labels.items():
+        figure = finish(draw(value), title)
+        frames.append((data_url(picture(figure)), label))
+        if value == start:
+            first = figure
+        else:
+            plt.close(figure)
+    control = (
+        '<label style="display:flex;flex-wrap:wrap;gap:0.3em 1em;align-items:center;margin:0.5em 0">'
+        f'<input type="range" min="0" max="{len(frames) - 1}" value="{list(labels).index(start)}" '
+        f'autocomplete="off" aria-label="{escape(title)}" aria-valuetext="{escape(labels[start])}" '
+        'style="width:20em;max-width:100%;accent-color:#882255" data-lm-suppress-shortcuts="true" '
+        f'data-frames="{escape(json.dumps(frames))}" oninput="{escape(ON_INPUT)}">'
+        f"<output>{escape(labels[start])}</output></label>"
+    )
+    return present(first, name, caption, alt, control)
+
+
+def finish(axes: Any, title: str) -> Figure:
+    """Add the title, and spell out the axis labels that are bare column names."""
+    figure: Figure = np.ravel(axes)[0].figure
+    for ax in figure.axes:
+        for label in (ax.xaxis.label, ax.yaxis.label):
+            label.set_text(AXIS_LABELS.get(label.get_text(), label.get_text()))
+    width, height = figure.get_size_inches()
+    width = max(width, text_width(title, TITLE_FONT, "bold") / 72 + 0.2)
+    figure.set_size_inches(width, height + 0.4)
+    below_title = (0, 0, 1, height / (height + 0.4))
+    if figure.get_layout_engine():
+        figure.set_layout_engine("constrained", rect=below_title, w_pad=0.08, h_pad=0.06)
+    else:  # a tree diagram, which fills its figure
+        figure.axes[0].set_position(below_title)
+    corner = 0.1 / width, 1 - 0.1 / (height + 0.4)
+    figure.text(*corner, title, va="top", size=TITLE_FONT, weight="bold", color=INK, **LITERAL)
+    return figure
+
+
+def present(figure: Figure, name: str, caption: str, alt: str, control: str = "") -> Shown:
+    png, width = picture(figure), round(figure.get_figwidth() * PIXELS_AN_INCH)
+    if folder := os.environ.get(FIGURE_FOLDER):
+        save(figure, Path(folder) / name)
+    plt.close(figure)
+    fit = "none" if width > WIDEST_TO_SHRINK else "100%"
+    html = (
+        f'<figure class="treelab" style="margin:0.5em 0"><div style="overflow-x:auto">'
+        f'<img src="{data_url(png)}" alt="{escape(alt)}" width="{width}" '
+        f'style="max-width:{fit};height:auto"></div>{control}'
+        f'<figcaption style="max-width:46em;text-align:left">{escape(caption)}</figcaption></figure>'
+    )
+    return Shown(html, png, name)
+
+
+def picture(figure: Figure) -> bytes:
+    """The figure as a PNG in 256 colours, which look the same and take a third of the space."""
+    full, small = io.BytesIO(), io.BytesIO()
+    figure.savefig(full, format="png", dpi=DPI, facecolor="white", pil_kwargs={"compress_level": 0})
+    figure.set_layout_engine("none")  # it has done its work, and further saves need not repeat it
+    Image.open(full).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(small, "png")
+    return small.getvalue()
+
+
+def data_url(png: bytes) -> str:
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
+
+
+def save(figure: Figure, stem: Path) -> None:
+    """Write PNG and SVG files that hold no date, version or random id, so that builds repeat."""
+    formats: Iterable[tuple[str, dict[str, None]]] = [
+        ("png", {"Software": None}),
+        ("svg", {"Date": None, "Creator": None}),
+    ]
+    with plt.rc_context({"svg.hashsalt": "treelab"}):
+        for format, metadata in formats:
+            with stem.with_suffix(f".{format}").open(
+                "xb"
+            ) as file:  # two figures cannot share a name
+                figure.savefig(file, format=format, dpi=DPI, facecolor="white", metadata=metadata)

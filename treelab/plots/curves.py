@@ -1,0 +1,137 @@
+"""Curves that a choice is read from: the split curve, and the cp plot."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import NullLocator
+
+from treelab.core.criteria import Judge
+from treelab.core.frontier import Frontier
+from treelab.core.questions import midpoint
+from treelab.core.search import gains_of_cuts
+from treelab.core.segments import Segments
+from treelab.estimators import Tree, check_tree
+from treelab.plots.scales import number_scales
+from treelab.plots.style import ACCENT, GREY, INK, name_axes, note, styled
+from treelab.resampling import one_se_rule
+
+MAX_TICKS, MAX_DOTS = 8, 100
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def plot_split_curve(
+    tree: Tree, X: Any, y: Any, ax: Axes | None = None, cut: float | None = None
+) -> Axes:
+    """The impurity left by every cut of one column, with the best cut marked.
+
+    Args:
+        tree: Supplies the criterion and `min_samples_leaf`; it need not be fitted.
+        X: A table with one column, of numbers or dates.
+        y: The target.
+        ax: Where to draw.
+        cut: Mark the candidate nearest to this number instead.
+    """
+    training = check_tree(tree)._prepare(X, y)
+    (scale,) = number_scales(training.schema, 1, "plot_split_curve")
+    present = np.flatnonzero(~np.isnan(training.table[0]))
+    criterion, root = training.criterion.take(present), Segments(np.array([len(present)]))
+    frontier = Frontier.start(training.table[:, present], np.array([False]), root)
+    summary = criterion.summarise(frontier.rows, root)
+    tallies, unit = criterion.tallies(frontier.rows, root, summary)
+    ((block, gains),) = gains_of_cuts(frontier, Judge(criterion, training.limits.min_leaf), tallies)
+    allowed = np.flatnonzero(gains[0] > -np.inf)
+    if not len(allowed):
+        raise ValueError(
+            f"No cut of {scale.name!r} leaves min_samples_leaf={training.limits.min_leaf} rows on each side."
+        )
+
+    below, above = block.values[0, allowed], block.values[0, allowed + 1]
+    cuts, remaining = midpoint(below, above), summary.impurity - gains[0, allowed] * unit
+    chosen = remaining.argmin() if cut is None else np.abs(cuts - cut).argmin()
+    ax = styled(ax)
+    ax.plot(scale.place(cuts), remaining, color=GREY, marker="." if len(cuts) <= MAX_DOTS else None)
+    point = scale.place(cuts)[chosen], remaining[chosen]
+    ax.axvline(point[0], color=ACCENT, linestyle="--", linewidth=1)
+    ax.plot(*point, "o", color=ACCENT)
+    ax.margins(y=0.15)
+    label = scale.cut_text(below[chosen], cuts[chosen], above[chosen])
+    note(ax, label, point, (0, -8))
+    scale.mark_ticks(ax.xaxis)
+    ax.yaxis.set_major_formatter(short_number)
+    measure = {"gini": "n × Gini", "entropy": "n × entropy (bits)"}.get(
+        getattr(tree, "criterion", ""), "SSE"
+    )
+    name_axes(ax, f"cut on {scale.name}", f"{measure} after the cut")
+    return ax
+
+
+def short_number(value: float, _: int | None) -> str:
+    return f"{value / 1e6:g} million" if 1e6 <= abs(value) < 1e10 else f"{value:,g}"
+
+
+def plot_cp(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Cross-validated error along the pruning path, with the minimum and the 1-SE choice marked.
+
+    Args:
+        table: The result of `cp_table`.
+        ax: Where to draw.
+    """
+    chosen, best = one_se_rule(table), table.iloc[table["xerror"].argmin()]
+    leaves, ax = table["leaves"], styled(ax, (7.0, 4.4))
+    (training,) = ax.plot(leaves, table["rel_error"], color=GREY, linewidth=1.2)
+    dots = "." if len(table) <= MAX_DOTS else None
+    (held_out,) = ax.plot(leaves, table["xerror"], color=INK, marker=dots, linewidth=1.4)
+    low, high = table["xerror"] - table["xstd"], table["xerror"] + table["xstd"]
+    band = ax.fill_between(leaves, low, high, color=INK, alpha=0.12, linewidth=0)
+    limit = ax.axhline(best["xerror"] + best["xstd"], color=ACCENT, linestyle="--", linewidth=1)
+    ax.set_xscale("log")
+    ax.margins(y=0.1)
+
+    (choice,) = ax.plot(
+        chosen["leaves"], chosen["xerror"], "o", color=ACCENT, markersize=9, zorder=3
+    )
+    (minimum,) = ax.plot(
+        best["leaves"],
+        best["xerror"],
+        "D",
+        color=INK,
+        markerfacecolor="white",
+        markersize=6,
+        zorder=4,
+    )
+    marks = {
+        f"1-SE choice: {count_leaves(chosen)}": choice,
+        f"minimum: {count_leaves(best)}": minimum,
+        "minimum + 1 SE": limit,
+        "cross-validated, ± 1 SE": (band, held_out),
+        "training": training,
+    }
+    ax.legend(marks.values(), marks, frameon=False, fontsize=10)
+    tick_leaves_and_cp(ax, table)
+    name_axes(ax, "number of leaves", "error, as a share of the root's")
+    return ax
+
+
+def tick_leaves_and_cp(ax: Axes, table: pd.DataFrame) -> None:
+    """Rows of the table, about evenly spaced along the axis, carry the ticks of both scales."""
+    leaves = table["leaves"]
+    spots = np.log(leaves.to_numpy()) * (MAX_TICKS - 1) / max(np.log(leaves.max()), 1)
+    ticked, last = [], -np.inf
+    for row, spot in enumerate(spots):
+        if spot - last >= 0.85:
+            ticked.append(row)
+            last = spot
+    ticks, top = table.iloc[ticked], ax.secondary_xaxis("top")
+    ax.set_xticks(ticks["leaves"], [f"{n:,}" for n in ticks["leaves"]])
+    top.set_xticks(ticks["leaves"], [f"{cp:.2g}" for cp in ticks["cp"]])
+    for axis in (ax.xaxis, top.xaxis):
+        axis.set_minor_locator(NullLocator())
+    top.tick_params(colors=GREY, labelsize=9)
+    top.spines["top"].set_color(GREY)
+    top.set_xlabel("cp", color=GREY)
+
+
+def count_leaves(row: pd.Series) -> str:
+    return "1 leaf" if row["leaves"] == 1 else f"{row['leaves']:,.0f} leaves"
