@@ -4,6 +4,7 @@ Every column becomes floats, with NaN for a missing value. Text is inspected whe
 a misread file usually shows up as odd text. The `category` dtype is taken as it is.
 """
 
+import html
 import re
 import unicodedata
 import warnings
@@ -39,6 +40,7 @@ NUMBER = re.compile(
 DATE = re.compile(
     r"\d{1,4}([-/.] ?)\d{1,2}\1\d{1,4}\b.*|(\d{1,2}[-. ]+)?[^\W\d]{3,9}[-., ]+(\d{1,2}, )?\d{4}|\d{1,2}-[^\W\d]{3}-\d\d"
 )
+DECORATION = re.compile(r"\x1b\[[\d;]*m|</?[a-z]+>|^\*\*|\*\*$|[\0\u200b\ufeff]")  # and invisibles
 
 
 @dataclass(frozen=True)
@@ -172,20 +174,20 @@ def read_table(X: Any) -> tuple[Schema, Array]:
             f"{MAX_CELLS:,} cells and {MAX_COLUMNS:,} columns: take a sample, or fewer columns."
         )
     refuse_duplicate_names(frame)
+    refuse_stray_headers(frame)
     if holds_only_numbers(frame):
         columns, table = [Column(name) for name in frame], frame.to_numpy(dtype=float).T
     else:
         read = [read_column(cells, f"Column {name!r}") for name, cells in frame.items()]
         columns, table = [column for column, _ in read], np.stack([codes for _, codes in read])
     refuse_infinity(table, frame.columns.tolist())
+    refuse_total_row(table, frame.columns.tolist())
     # fmin and fmax skip NaN, so that only an empty column gets it
     sizes = np.fmax(-np.fmin.reduce(table, axis=1), np.fmax.reduce(table, axis=1))
     for j, column in enumerate(columns):
         if np.isnan(sizes[j]):
             columns[j] = Empty(column.name)
-            continue
-        refuse_stray_header(column.name)
-        if sizes[j] >= 2**53 and type(column) is Column:
+        elif sizes[j] >= 2**53 and type(column) is Column:
             refuse_lost_digits(frame.iloc[:, j], table[j])
     return Schema(tuple(columns), isinstance(X, pd.DataFrame)), table
 
@@ -250,6 +252,7 @@ def read_numbers(y: Any, X: Any, n_rows: int) -> Array:
         )
     numbers = cells.to_numpy(dtype=float)
     refuse_infinity(numbers[None], [cells.name])
+    refuse_total_row(numbers[None], [cells.name])
     size = np.abs(numbers).max()
     if size >= 2**53:
         refuse_lost_digits(cells, numbers)
@@ -332,12 +335,20 @@ def refuse_duplicate_names(frame: pd.DataFrame) -> None:
         raise ValueError(f"X has duplicate column names: {twice}. Rename or drop the copies.")
 
 
-def refuse_stray_header(name: Hashable) -> None:
-    if isinstance(name, str) and re.fullmatch(r"Unnamed: \d+", name):
-        raise ValueError(
-            f"Column {name!r} had no name in its file. If it numbers the rows, read the file with "
-            "index_col=0; if the header is lower down, with skiprows=. Otherwise give it a name."
-        )
+def refuse_stray_headers(frame: pd.DataFrame) -> None:
+    """Names that betray a file read with the wrong separator, or from the wrong line."""
+    for name in frame.columns.tolist():
+        for separator in ";\t|":
+            if str(name).count(separator) > 1 and frame.shape[1] == 1:
+                raise ValueError(
+                    f"Column {name!r} looks like several columns in one. "
+                    f"Read the file with sep={separator!r}, or rename the column."
+                )
+        if re.fullmatch(r"Unnamed: \d+", str(name)) and frame[name].notna().any():
+            raise ValueError(
+                f"Column {name!r} had no name in its file. If it numbers the rows, read the file "
+                "with index_col=0; if the header is lower down, with skiprows=. Or give it a name."
+            )
 
 
 def refuse_infinity(table: Array, names: list[Hashable]) -> None:
@@ -348,6 +359,18 @@ def refuse_infinity(table: Array, names: list[Hashable]) -> None:
             f"Column {names[j]!r} holds infinity in {counts[j]:,} of {table.shape[1]:,} rows. "
             "Replace it with a number, or with NaN if the value is missing."
         )
+
+
+def refuse_total_row(table: Array, names: list[Hashable]) -> None:
+    """A last value that dwarfs the others and equals their sum is no coincidence."""
+    last, others = table[:, -1], table[:, :-1]
+    largest = np.fmax.reduce(others, axis=1, initial=0)
+    for j in np.flatnonzero((last / 3 > largest) & (largest > 0)):
+        if others.shape[1] > 5 and abs(np.nansum(others[j]) / last[j] - 1) < 1e-9:
+            raise ValueError(
+                f"The last value of column {names[j]!r} is the sum of the others. "
+                "Drop that row of totals."
+            )
 
 
 def refuse_lost_digits(cells: pd.Series, floats: Array) -> None:
@@ -388,7 +411,6 @@ def read_text(
     )
     codes = np.append(place, -1)[codes]
     counts = pd.Series(np.bincount(codes + 1)[1:], index=texts)
-    refuse_unsplit_lines(counts, cells.name, subject)
     refuse_dates_as_text(counts, subject)
     if not (digits_are_labels and all(text.isdigit() for text in texts)):
         refuse_numbers_as_text(counts, subject, HANDFUL)
@@ -401,15 +423,6 @@ def read_text(
             f"or dates. {INTENDED}"
         )
     return codes, counts.index
-
-
-def refuse_unsplit_lines(counts: pd.Series, name: Hashable, subject: str) -> None:
-    for separator in ";\t|":
-        if separator in str(name) and all(separator in text for text in counts.index):
-            raise ValueError(
-                f"{subject} looks like several columns in one. "
-                f"Read the file with sep={separator!r}. {INTENDED}"
-            )
 
 
 def refuse_repeated_header(counts: pd.Series, name: Hashable, subject: str) -> None:
@@ -474,8 +487,8 @@ def refuse_numbers_as_text(counts: pd.Series, subject: str, handful: int) -> Non
 def refuse_spellings(counts: pd.Series, subject: str) -> None:
     spellings = defaultdict(list)
     for text in counts.index:
-        visible = re.sub("[\u200b\ufeff]", "", unicodedata.normalize("NFKC", text))
-        spellings[" ".join(visible.casefold().split())].append(text)
+        plain = DECORATION.sub("", unicodedata.normalize("NFKC", html.unescape(text)))
+        spellings[" ".join(plain.casefold().split()).rstrip(".") or text].append(text)
     if alike := [texts for texts in spellings.values() if len(texts) > 1]:
         raise ValueError(
             f"{subject} spells one level in several ways: {'; '.join(map(some, alike[:3]))}. "

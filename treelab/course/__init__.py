@@ -1,0 +1,26 @@
+"""What the lessons need besides trees. The tree code never imports anything from here."""
+
+from treelab.course import charts, illustrations
+from treelab.course.biomass import simulate_biomass
+from treelab.course.display import show, slider
+from treelab.course.exercises import check
+from treelab.course.r_random import RRandom
+from treelab.course.recorded import recorded_rpart
+from treelab.course.splits import biomass_split, rpart_resamples, titanic_split
+from treelab.course.survey import second_export, survey_export
+
+__all__ = [
+    "RRandom",
+    "biomass_split",
+    "charts",
+    "check",
+    "illustrations",
+    "recorded_rpart",
+    "rpart_resamples",
+    "second_export",
+    "show",
+    "simulate_biomass",
+    "slider",
+    "survey_export",
+    "titanic_split",
+]

@@ -8,14 +8,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
-from treelab.course.biomass import true_biomass
 from treelab.plots.style import (
     ACCENT,
     FONT,
     GREY,
     INK,
     LINE_COLOURS,
-    NUMBER_COLOURS,
     class_colour,
     name_axes,
     note,
@@ -50,14 +48,14 @@ def lines(
     log: bool = False,
     labels_at: Any = None,
 ) -> Axes:
-    """A line for each column against the index, named at its right end or above x = `labels_at`."""
+    """A line for each column against the index, named at its right end or just after `labels_at`."""
     ax = styled(ax)
     for name, colour in zip(table, LINE_COLOURS, strict=False):
         ax.plot(
             table[name].dropna(),
             color=colour,
             linewidth=2,
-            marker="o" if len(table) <= 30 else None,
+            marker="o" if len(table) <= 40 else None,
             markersize=4,
         )
     if log:
@@ -70,7 +68,7 @@ def lines(
     for name, height in heights.items():  # from the bottom up, so that no two labels collide
         last = max(height, last + gap)
         colour = LINE_COLOURS[table.columns.get_loc(name)]
-        note(ax, str(name), (x, last), (8, 0) if labels_at is None else (0, 5), colour)
+        note(ax, str(name), (x, last), (8, 0) if labels_at is None else (2, 3), colour)
     name_axes(ax, table.index.name, ylabel)
     return ax
 
@@ -121,7 +119,7 @@ def strips(table: pd.DataFrame, xlabel: str, ax: Axes | None = None, digits: int
     ax = styled(ax, (7, 1 + 0.7 * table.shape[1]))
     jitter = np.random.default_rng(0).uniform(-0.16, 0.16, len(table))
     for row, (_, values) in enumerate(table.items()):
-        ax.scatter(values, row + jitter, s=14, color=GREY, alpha=0.45, linewidth=0)
+        dots(values, row + jitter, ax)
         ax.vlines(values.mean(), row - 0.24, row + 0.24, color=ACCENT, linewidth=2.5)
         note(ax, f"mean {values.mean():.{digits}f}", (values.mean(), row - 0.24), (0, 2))
     ax.set_yticks(range(table.shape[1]), table.columns)
@@ -154,36 +152,6 @@ def mark(ax: Axes, text: str, x: float | None = None, y: float | None = None) ->
     return ax
 
 
-def biomass_grid(steps: int = 50) -> pd.DataFrame:
-    """Evenly spread plots that cover the biomass plane, with their `true_mean`."""
-    centres = (np.arange(steps) + 0.5) * 10 / steps
-    temperature, moisture = (values.ravel() for values in np.meshgrid(centres, centres))
-    return pd.DataFrame(
-        {
-            "temperature": temperature,
-            "moisture": moisture,
-            "true_mean": true_biomass(temperature, moisture),
-        }
-    )
-
-
-def surfaces(heights: dict[str, Any]) -> list[Axes]:
-    """A titled map for each set of biomass values on `biomass_grid`, on one colour scale."""
-    size = (min(8, 2 + 4 * len(heights)), 4.2 if len(heights) == 1 else 3)
-    axes = panels(*heights, size=size, sharey=True)
-    for ax, values in zip(axes, heights.values(), strict=True):
-        square = np.reshape(values, (round(len(values) ** 0.5), -1))
-        image = ax.imshow(
-            square,
-            NUMBER_COLOURS,
-            origin="lower",
-            extent=(0, 10, 0, 10),
-            vmin=1,
-            vmax=12,
-            aspect="auto",
-            interpolation="none",
-        )
-    axes[len(axes) // 2].set_xlabel("temperature")
-    axes[0].set_ylabel("moisture")
-    axes[0].figure.colorbar(image, ax=axes).set_label("biomass", size=FONT, color=INK)
-    return axes
+def dots(x: Any, y: Any, ax: Axes) -> Axes:
+    ax.scatter(x, y, s=14, color=GREY, alpha=0.45, linewidth=0)
+    return ax

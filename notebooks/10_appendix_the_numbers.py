@@ -1,0 +1,192 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation.jupytext_version
+#     text_representation:
+#       extension: .py
+#       format_name: percent
+#       format_version: '1.3'
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Appendix. The numbers
+#
+# This course retells four texts in Python. Two of them print results from R, and we reach those
+# results by computing them, from the same data and the same random seeds. This appendix lists each
+# one, explains every difference, and corrects the places where the texts are wrong.
+#
+# | Source | Title | Taught in |
+# |---|---|---|
+# | A | *Regression trees and CART, by hand* (Tidy Ecology) | lessons 3, 4, 7 and 8 |
+# | B | *Regression Trees and Pruning* | lessons 2, 3 and 4 |
+# | C | *Decision trees* | lessons 1, 2, 5, 6, 7 and 8 |
+# | D | *Tree size and pruning* | lessons 4, 5 and 6 |
+#
+# ## The ledger
+#
+# `ledger()` computes every quantity afresh, and rounds it to as many digits as were published. The
+# published values are kept in one file, `treelab/course/published.csv`, which the tests read too.
+
+# %%
+import pandas as pd
+
+import treelab as tl
+from treelab.course import recorded_rpart, titanic_split
+from treelab.course.ledger import ledger
+
+pd.set_option("display.max_rows", None, "display.max_colwidth", None)
+entries = ledger()
+print(
+    f"{len(entries)} entries, of which {(entries['published'] != entries['computed']).sum()} differ"
+)
+
+
+# %% [markdown]
+# The last column of each table gives the reason for a difference. The reasons are explained below
+# the tables.
+#
+# ### The data and R's random numbers
+#
+# Positions count from zero. These values are R's own.
+
+
+# %%
+def entries_of(source):
+    chosen = entries[entries["source"] == source]
+    return chosen.set_index("quantity")[["published", "computed", "reason"]]
+
+
+entries_of("R")
+
+# %% [markdown]
+# ### Source A: the biomass plots
+
+# %%
+entries_of("A")
+
+# %% [markdown]
+# ### Source C: the Titanic and the penguins
+
+# %%
+entries_of("C")
+
+# %% [markdown]
+# ## The reasons
+#
+# **Ties.** In a tiny node, two columns can part the training rows in exactly the same way. treelab
+# takes the earlier column, while rpart's choice follows rounding noise. The fitted values are the
+# same, but a test plot can fall on another side.
+#
+# **Rounding.** The source's prose rounds a value that it had already rounded.
+#
+# **Exact pruning.** rpart estimates each node's `cp` in a single pass, and the estimate is not
+# always that of the weakest link. treelab's pruning is exact. The difference shows in a cp table,
+# in the trees of its folds, and wherever a tree is fitted with a `cp` above zero, as the bootstrap
+# trees are.
+#
+# ### A cp that is too low
+#
+# We can show that rpart is the one in error, using only its own table. Here are two neighbouring
+# rows, the seventh and the eighth.
+
+# %%
+theirs = recorded_rpart("titanic_cp").set_index("nsplit").loc[[12, 23], ["CP", "rel error"]]
+theirs.round(5)
+
+# %% [markdown]
+# The table says that the tree with 12 splits is the best for any `cp` from 0.00400 upwards, until
+# a smaller tree takes over. So take a price a little above that, and work out the cost of both
+# trees.
+
+# %%
+cp = 0.0042
+costs = theirs["rel error"] + cp * (theirs.index + 1)
+print(costs.round(4).to_dict())
+
+# %% [markdown]
+# At a `cp` of 0.0042 the tree with 12 splits costs 0.4733, and the one with 23 costs 0.4688. The
+# table points to the worse of the two. They really cost the same at the fall in error divided by
+# the number of extra leaves, and that is the value in treelab's path.
+
+# %%
+print(f"break-even: {-theirs['rel error'].diff().iloc[-1] / (23 - 12):.5f}")
+train, _ = titanic_split()
+large = tl.ClassificationTree(cp=0, min_samples_split=10).fit(
+    train.drop(columns="survived"), train["survived"]
+)
+print(f"treelab:    {large.pruning_path().set_index('nsplit').loc[12, 'cp']:.5f}")
+
+# %% [markdown]
+# Both are 0.00461. The biomass data show the same fault in the very first row, and there
+# scikit-learn can act as referee.
+
+# %%
+from sklearn.tree import DecisionTreeRegressor
+
+plots = tl.load_biomass()
+X, y, sizes = (
+    plots[["temperature", "moisture"]],
+    plots["biomass"],
+    {"min_samples_split": 10, "min_samples_leaf": 5},
+)
+path = DecisionTreeRegressor(random_state=0, **sizes).cost_complexity_pruning_path(X, y)
+print(f"rpart:        {recorded_rpart('biomass_cp').loc[0, 'CP']:.5f}")
+print(f"treelab:      {tl.RegressionTree(cp=0, **sizes).fit(X, y).pruning_path().loc[0, 'cp']:.5f}")
+print(f"scikit-learn: {path.ccp_alphas[-1] / y.var(ddof=0):.5f}")
+
+# %% [markdown]
+# rpart gives 0.11309, and the other two give 0.11996.
+#
+# ## Where the sources are wrong
+#
+# - **A takes the root's cut for the boundary between the regimes.** The simulation puts the
+#   boundary elsewhere. The greedy root misses it and the third level finds it, as lesson 3 shows.
+# - **A says that the 1-SE tree is near the lowest test error.** On A's own division of the plots
+#   it is well above it, and behind the unpruned tree of the same path. Lesson 4 shows that, and
+#   repeats the comparison on many divisions.
+# - **A says that pruning leaves variance as it is, and C that it cuts variance sharply.** Lesson 8
+#   measures it. C is nearer the mark, though averaging does better.
+# - **D says that a lower `cp` cuts the iris plane into many more boxes.** With the default node
+#   sizes it adds none. Lesson 5 shows what else must change.
+#
+# One more thing is easy to misread. C's rules print the probability of death under the heading
+# "survived", as C itself warns. treelab names the class of every probability.
+#
+# ## From R to Python
+#
+# | In R | With treelab and scikit-learn |
+# |---|---|
+# | `rpart(y ~ ., d, method = "anova")` | `tl.RegressionTree().fit(X, y)` |
+# | `rpart(y ~ ., d, method = "class")` | `tl.ClassificationTree().fit(X, y)` |
+# | `parms = list(split = "information")` | `criterion="entropy"` |
+# | `minsplit`, `minbucket`, `maxdepth` | `min_samples_split`, `min_samples_leaf`, `max_depth` |
+# | `cp`, `maxsurrogate` | `cp`, `max_surrogates` |
+# | `print(fit)`; `fit$frame` | `print(tree)`; `tree.nodes()` |
+# | `summary(fit)`, for the surrogates | `tree.surrogates(node)` |
+# | `printcp(fit)`, `fit$cptable`; `xval` | `tl.cp_table(tree, X, y)`; `cv` |
+# | `plotcp(fit)` | `tl.plot_cp(table)` |
+# | `which.min(cptable[, "xerror"])` | `table["xerror"].idxmin()` |
+# | The first row within one `xstd` of that | `tl.one_se_rule(table)` |
+# | `prune(fit, cp)` | `tree.prune(cp=cp)` |
+# | `predict(fit, new, type = "class")` | `tree.predict(new)` |
+# | `predict(fit, new, type = "prob")` | `tree.predict_proba(new)` |
+# | `fit$where` | `tree.apply(X)` |
+# | `fit$variable.importance`, which credits surrogates too | `tree.feature_importances_`, which does not |
+# | `rpart.plot(fit)`; `rpart.rules(fit, cover = TRUE)` | `tl.plot_tree(tree)`; `tree.rules()` |
+# | A loop over `sample(n, replace = TRUE)` | `tl.bootstrap(tree, X, y)` |
+# | `set.seed(s)` | `random_state=s`, or `RRandom(s)` for R's own draws |
+# | `initial_split(d, strata = y)` | `train_test_split(X, y, stratify=y)` |
+# | `vfold_cv(d, v, strata = y)` | `StratifiedKFold(v, shuffle=True)` |
+# | `step_impute_median()`, `step_impute_mode()` | `SimpleImputer` with `"median"`, `"most_frequent"` |
+# | `recipe()` and `workflow()` | `make_column_transformer` and `Pipeline` |
+# | `decision_tree(cost_complexity, tree_depth, min_n)` | `tl.ClassificationTree(cp=, max_depth=, min_samples_split=)` |
+# | `grid_regular()`, `tune_grid()`, `metric_set()` | `GridSearchCV(pipeline, grid, scoring={...})` |
+# | `show_best()`; `select_best()` | `search.cv_results_`; `search.best_params_` |
+# | `select_by_one_std_err()` | A function for `refit=`, as in lesson 6 |
+# | `finalize_workflow()`, `last_fit()` | `pipeline.set_params(...).fit(X, y)`, then score the test rows |
+# | `extract_fit_engine()` | `pipeline[-1]` |

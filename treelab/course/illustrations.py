@@ -1,0 +1,108 @@
+"""Drawings that one lesson needs, kept here so that its cells can stay on the idea."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from treelab.course.biomass import true_biomass
+from treelab.course.charts import dots, lines, panels
+from treelab.estimators import Tree
+from treelab.plots.style import ACCENT, FONT, GREY, INK, NUMBER_COLOURS, name_axes, note, styled
+
+
+def step_errors(x: pd.Series, y: pd.Series, cut: float, ax: Axes) -> Axes:
+    """The means on either side of a cut, with a line from each row to its mean."""
+    means = y.groupby(x < cut).transform("mean")
+    ax.vlines(x, y, means, color=GREY, alpha=0.25, linewidth=0.8)
+    dots(x, y, ax)
+    ax.hlines(
+        [y[x < cut].mean(), y[x >= cut].mean()],
+        [x.min(), cut],
+        [cut, x.max()],
+        ACCENT,
+        linewidth=2.8,
+    )
+    ax.axvline(cut, color=ACCENT, linestyle="--", linewidth=1)
+    name_axes(ax, x.name, y.name)
+    return ax
+
+
+def first_splits(tree: Tree, n_splits: int) -> Tree:
+    """The tree as it stood after its first few splits, taken depth by depth."""
+    nodes = tree.model_.nodes
+    made = np.isin(np.arange(len(nodes)), np.concatenate(nodes.splits_by_depth)[:n_splits])
+    so_far = nodes.take(np.flatnonzero((nodes.parent < 0) | made[nodes.parent]), made)
+    return tree._copies([replace(tree.model_, nodes=so_far)])[0]
+
+
+def cheapest_lines(costs: pd.DataFrame, ylabel: str, top: float) -> Axes:
+    """A line for each column, named where it leaves the plot, over the lowest of them drawn thick."""
+    ax = styled()
+    ax.plot(costs.min(axis=1), color=ACCENT, linewidth=5, alpha=0.55)
+    for name, cost in costs.items():
+        visible = cost[cost <= top]
+        ax.plot(visible, color=INK, linewidth=1)
+        note(ax, str(name), (visible.index[-1], visible.iloc[-1]), (4, 0), INK)
+    ax.set(xlim=0, ylim=0)
+    name_axes(ax, costs.index.name, ylabel)
+    return ax
+
+
+def errors_at(table: pd.DataFrame, row: int, ax: Axes) -> Axes:
+    """Both error curves of a cp table, with the values of one row picked out."""
+    curves = table.set_index("leaves")[["rel_error", "xerror"]].rename_axis("number of leaves")
+    lines(
+        curves.set_axis(["training", "held out"], axis=1),
+        "error, as a share of the root's",
+        ax,
+        log=True,
+    )
+    leaves = table["leaves"][row]
+    ax.axvline(leaves, color=INK, linestyle="--", linewidth=1)
+    ax.plot([leaves] * 2, curves.loc[leaves], "o", color=INK, markerfacecolor="none", markersize=10)
+    ax.title.set_text("training {:.3f}\nheld out {:.3f}".format(*curves.loc[leaves]))
+    return ax
+
+
+def biomass_grid(steps: int = 50) -> pd.DataFrame:
+    """Evenly spread plots that cover the biomass map, with their `true_mean`."""
+    centres = (np.arange(steps) + 0.5) * 10 / steps
+    temperature, moisture = (values.ravel() for values in np.meshgrid(centres, centres))
+    return pd.DataFrame(
+        {
+            "temperature": temperature,
+            "moisture": moisture,
+            "true_mean": true_biomass(temperature, moisture),
+        }
+    )
+
+
+def surfaces(heights: dict[str, Any]) -> list[Axes]:
+    """A titled map for each set of biomass values on `biomass_grid`, on one colour scale."""
+    columns = min(2, len(heights))
+    axes = panels(
+        *heights,
+        columns=columns,
+        size=(4.6 + 1.3 * columns, 2 + 2.2 * columns),
+        sharex=True,
+        sharey=True,
+    )
+    for ax, values in zip(axes, heights.values(), strict=True):
+        square = np.reshape(values, (round(len(values) ** 0.5), -1))
+        image = ax.imshow(
+            square,
+            NUMBER_COLOURS,
+            origin="lower",
+            extent=(0, 10, 0, 10),
+            vmin=1,
+            vmax=12,
+            aspect="auto",
+            interpolation="none",
+        )
+        name_axes(ax, "temperature", "moisture")
+        ax.label_outer()
+    axes[0].figure.colorbar(image, ax=axes, aspect=30).set_label("biomass", size=FONT, color=INK)
+    return axes

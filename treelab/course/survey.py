@@ -1,0 +1,74 @@
+"""A simulated field survey for lesson 9, written out with the faults that real exports have."""
+
+import io
+
+import numpy as np
+import pandas as pd
+
+from treelab.course.r_random import RRandom
+
+PLOTS_A_SITE = 20
+
+
+def simulate_survey(n_sites: int, seed: int) -> pd.DataFrame:
+    """Plots searched for a rare orchid, which likes damp, lime-rich soil and some grazing.
+
+    Each site also has its own luck, which no column records. Elevation and date do not matter, but
+    they differ from site to site, so a tree can use them to recognise a lucky one.
+    """
+    random, n = RRandom(seed), n_sites * PLOTS_A_SITE
+
+    def of_site(values: np.ndarray) -> np.ndarray:
+        return values.repeat(PLOTS_A_SITE)
+
+    def pick(levels: list[str]) -> np.ndarray:
+        return np.array(levels)[(len(levels) * random.uniform(n)).astype(int)]
+
+    ph, moisture = 6.2 + 0.9 * random.normal(n), 10 + 70 * random.uniform(n)
+    grazing, habitat = pick(["None", "Light", "Heavy"]), pick(["Fen", "Heath", "Meadow"])
+    is_suitable = (ph > 6.5) & (moisture > 45)
+    log_odds = (
+        -5.4
+        + is_suitable * np.where(grazing == "None", 2, 6.5)
+        + 3.2 * of_site(random.normal(n_sites))
+    )
+    days = of_site((60 * random.uniform(n_sites)).astype(int))
+    return pd.DataFrame({
+        "plot_id": [f"P{number:04}" for number in range(1, n + 1)],
+        "site": of_site(np.array([f"S{number:02}" for number in range(1, n_sites + 1)])),
+        "date": pd.Timestamp("2025-05-15") + pd.to_timedelta(days, unit="D"),
+        "elevation": (of_site(200 + 1200 * random.uniform(n_sites)) + 2 * random.normal(n)).astype(int),
+        "habitat": habitat,
+        "grazing": grazing,
+        "ph": np.where(random.uniform(n) < 0.06, np.nan, ph.round(1)),
+        "moisture": np.where(random.uniform(n) < 0.04, np.nan, moisture.round()),
+        "orchid": np.where(random.uniform(n) < 1 / (1 + np.exp(-log_odds)), "present", "absent"),
+    })  # fmt: skip
+
+
+def survey_export() -> io.StringIO:
+    """The survey of 30 sites, as a spreadsheet in continental Europe would save it."""
+    survey = simulate_survey(30, seed=9)
+    survey.loc[7::41, "habitat"] = survey["habitat"].str.lower()
+    survey.loc[11::53, "habitat"] += " "
+    survey["moisture"] = survey["moisture"].fillna(-999).astype(int)
+    text = survey.to_csv(
+        sep=";",
+        decimal=",",
+        na_rep="n.d.",
+        date_format="%d/%m/%Y",
+        index=False,
+        lineterminator="\n",
+    )
+    return io.StringIO("Orchid survey (simulated)\n" + text)
+
+
+def simulate_second_survey() -> pd.DataFrame:
+    return simulate_survey(6, seed=10)
+
+
+def second_export() -> io.StringIO:
+    """A smaller survey, saved with other habits."""
+    survey = simulate_second_survey()
+    survey["elevation"] = survey["elevation"].map("{:,}".format)
+    return io.StringIO(survey.to_csv(sep="\t", na_rep="?", index=False, lineterminator="\n"))
