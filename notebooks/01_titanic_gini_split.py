@@ -70,7 +70,7 @@ print(f"{everyone.sum()} passengers, of whom {everyone['survived'] / everyone.su
 
 # %%
 X, y = titanic.drop(columns="survived"), titanic["survived"]
-preview = tl.ClassificationTree(max_depth=2).fit(X, y)
+preview = tl.ClassificationTree(max_depth=3).fit(X, y)
 
 # %% tags=["hide-input"]
 ax = tl.plot_tree(preview)
@@ -81,16 +81,15 @@ show(
     caption="Start at the top and follow the answers down. Each box names its commonest class and "
     "that class's share, and the bar shows both classes. Wide branches carry many "
     "passengers.",
-    alt="A tree whose root asks whether the passenger is female. Women are predicted to "
-    "survive. Men are asked about their age: young boys are predicted to survive, and the "
-    "others to die.",
+    alt="A tree whose root asks whether the passenger is female. Women are then asked about "
+    "their class and fare, and men about their age and siblings.",
 )
 
 
 # %% [markdown]
 # Three things make trees attractive. Each leaf is a rule that anyone can read. They find
-# **interactions** unprompted: above, age matters for men and is never asked of women. And they
-# take numbers and categories as they come, with no rescaling or recoding. Their weakness is that
+# **interactions** unprompted: above, age is asked of males and class of females. And they take
+# numbers and categories as they come, with no rescaling or recoding. Their weakness is that
 # slightly different data can give a very different tree, as lesson 7 shows.
 #
 # The recipe for growing one is called **CART**, for classification and regression trees. It starts
@@ -300,12 +299,12 @@ show(
     caption='The best question of each column. "Sex is male" and "sex is female" are the same '
     "split.",
     alt="A bar chart of gains. Sex gains 0.1320, followed at a distance by ticket class and "
-    "fare. Age gains least.",
+    "fare. Age and siblings gain least.",
 )
 
 # %% [markdown]
-# Age comes last, although it was useful in the tree above. It says little about passengers in
-# general, and more about men once they have been set apart.
+# Age and siblings come last, although the tree above found both useful. They say little about
+# passengers in general, and more about males once those have been set apart.
 #
 # ## treelab agrees
 #
@@ -360,7 +359,9 @@ for name, table in splits.items():
 shares = pd.Index(np.linspace(0, 1, 201), name="share of the node that survived")
 measures = {"entropy (bits)": entropy, "Gini": gini, "error rate": error_rate}
 curves = pd.DataFrame({k: [f([p, 1 - p]) for p in shares] for k, f in measures.items()}, shares)
-ax = charts.lines(curves, "impurity", labels_at=0.7)
+ax = charts.lines(
+    curves, "impurity", above={"entropy (bits)": 0.75, "Gini": 0.7}, below={"error rate": 0.7}
+)
 show(
     ax,
     "impurity-curves",

@@ -270,7 +270,7 @@ giants = pd.DataFrame({"flipper_length": [230, 260, 1000]})
 giants.assign(predicted_mass=deeper.predict(giants).round()).set_index("flipper_length")
 
 # %% [markdown]
-# A penguin with a flipper of 1000 mm is predicted to weigh 5653 g, the same as one with 230 mm. It
+# A penguin with a flipper of 1000 mm is predicted to weigh 5548 g, the same as one with 230 mm. It
 # simply lands in the last leaf.
 
 # %% tags=["hide-input"]

@@ -284,7 +284,7 @@ print(f"gain of the greedy cut:    {root['gain']:.1f}")
 
 # %% [markdown]
 # The regimes differ in their slopes, and much less in their means: 6.13 against 7.67. A single
-# split can only see means. So the true boundary gains 142.0, and loses to a cut that gains 204.4
+# split can only see means. So the true boundary gains 143.0, and loses to a cut that gains 204.4
 # with help from the bonus corner and from luck.
 #
 # The boundary only pays off one question later. Suppose that we overrule the root, and let the
@@ -302,8 +302,8 @@ print(f"greedy root:   {sse_after_next_level(X['temperature'] < root['cut']):.0f
 print(f"true boundary: {sse_after_next_level(is_cool):.0f}")
 
 # %% [markdown]
-# With the same number of leaves, the tree that starts at the true boundary has an SSE of 1118,
-# against 1627 for the greedy one. CART does not find the best tree. Looking ahead would multiply
+# With the same number of leaves, the tree that starts at the true boundary has an SSE of 1176,
+# against 1624 for the greedy one. CART does not find the best tree. Looking ahead would multiply
 # the work by the number of candidate cuts for each extra level, so it settles for the best next
 # step.
 #

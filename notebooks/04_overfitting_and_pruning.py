@@ -387,7 +387,15 @@ show(
 )
 
 # %% [markdown]
-# MANYDRAWS
+# Two things stand out. First, the test error of any one rule has a standard deviation of 0.27 or
+# more, which is more than any difference between the rules. One division could have put them in
+# any order.
+#
+# Second, the 1-SE rule does cost something here. It averages 2.66, against 2.57 for the minimum,
+# and in return it gives a tree half the size. The unpruned tree does as well as the minimum, at
+# 2.58, because its node sizes already hold it back, but it needs twice the leaves. Take the
+# minimum if you only want predictions. Take the 1-SE tree if someone will read it, as it drops the
+# ragged lower splits that another sample would not repeat.
 #
 # ## The final tree
 #
@@ -427,7 +435,7 @@ show(
 # ## Pitfalls
 #
 # - **Keeping the unpruned tree.** Its lowest splits describe noise, and they invite readers to
-#   believe them.
+#   believe them. With small nodes they raise the test error too.
 # - **Reading `rel_error` as test error.** It is training error. Use `xerror`.
 # - **Choosing on the test set.** Its score is then no longer honest.
 # - **Leaving `cp` at its default for `cp_table`.** The path then stops at that price. Pass `cp=0`.

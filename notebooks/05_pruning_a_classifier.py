@@ -114,13 +114,13 @@ show(
 
 # %% tags=["hide-input"]
 def draw(row):
-    axes = charts.panels("", "", size=(10.4, 4.9), width_ratios=[7, 2.6])
-    tl.plot_tree(large.prune(cp=table["cp"][row]), axes[0], brief=True)
+    axes = charts.panels("", "", size=(8.8, 5.6), width_ratios=[5.2, 2.8])
     illustrations.errors_at(table, row, axes[1])
+    tl.plot_tree(large.prune(cp=table["cp"][row]), axes[0], brief=True)
     return axes
 
 
-rows = table[table["leaves"] < 20][::-1]
+rows = table[table["leaves"] < 12][::-1]
 labels = {row: f"cp = {cp:.3g}: {rows['nsplit'][row]} splits" for row, cp in rows["cp"].items()}
 slider(
     draw,
@@ -173,17 +173,17 @@ show(
 # to.
 
 # %%
-pd.set_option("display.max_colwidth", None)  # or pandas cuts long rules short
+pd.set_option("display.max_colwidth", None, "display.width", 100)  # show long rules whole
 tree.rules().set_index("rule")[["P(died)", "P(survived)", "n", "cover"]].round(2)
 
 # %% [markdown]
-# Always check which class a probability belongs to. A woman in first or second class has 0.07 for
-# dying and 0.93 for surviving, and some programs print only one of the two.
+# Always check which class a probability belongs to. A man has 0.83 for dying and 0.17 for
+# surviving, and some programs print only one of the two.
 #
 # Then check how many rows stand behind it. The rule for men and older boys covers 61% of the
-# passengers, and its 0.83 is solid. The rule for boys with many siblings rests on 13 children, so
-# its 0.92 is a rough figure. And the women in third class with low fares, at 0.55, are barely more
-# than a coin toss, although the leaf says "survived".
+# passengers, so its figures are solid. The rule for boys with many siblings rests on 13 children,
+# and is only rough. And the women in third class with low fares, at 0.55, are barely more than a
+# coin toss, although the leaf says "survived".
 #
 # ## Missing values
 #
@@ -194,7 +194,7 @@ men = X[X["sex"] == "male"]
 print(f"{men['age'].isna().sum()} of {len(men)} men have no recorded age")
 
 # %% [markdown]
-# CART does not drop those 135 men or invent ages for them. For each split it looks for
+# CART does not drop those 139 men or invent ages for them. For each split it looks for
 # **surrogates**: questions about other columns that send rows the same way as often as possible.
 #
 # A surrogate has to beat the lazy policy of sending everyone to the larger side. Let us count for
@@ -207,7 +207,7 @@ print("agreements of the larger side:", (~is_boy).sum())
 print("agreements of sibsp >= 3.5:   ", ((known["sibsp"] >= 3.5) == is_boy).sum())
 
 # %% [markdown]
-# It agrees on 470 men, against 467 for the lazy policy. That is a slim win, but it counts. treelab
+# It agrees on 470 men, against 465 for the lazy policy. That is a slim win, but it counts. treelab
 # tries every cut of every other column, and keeps the best few that win.
 
 # %%
@@ -251,7 +251,7 @@ for risk in ("error", "impurity"):
 
 # %% [markdown]
 # Both groups of men mostly died, so pruning by error leaves only the root. Pruning by impurity
-# keeps the difference between 66% and 85%. rpart prunes by error, and scikit-learn by impurity.
+# keeps the difference between 65% and 85%. rpart prunes by error, and scikit-learn by impurity.
 #
 # ### Leaves must be weighted
 #

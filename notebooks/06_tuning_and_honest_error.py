@@ -121,15 +121,10 @@ print(top.to_string(index=False, float_format="{:.4g}".format))
 
 # %% tags=["hide-input"]
 axes = charts.panels("AUC: higher is better", "Brier score: lower is better", size=(8.6, 3.6))
-by_depth = scores.assign(depth="depth " + scores["depth"].astype(str))
 for ax, score, label in zip(axes, ["auc", "brier"], ["mean AUC", "mean Brier score"], strict=True):
-    charts.lines(
-        by_depth.pivot(index="cp", columns="depth", values=score),
-        label,
-        ax,
-        log=True,
-        labels_at=scores["cp"].min(),
-    )
+    curves = scores.pivot(index="cp", columns="depth", values=score).add_prefix("depth ")
+    start = dict.fromkeys(curves, curves.index[0])
+    charts.lines(curves, label, ax, log=True, above=start, below={"depth 4": curves.index[0]})
 show(
     axes,
     "tuning-grid",
@@ -142,15 +137,17 @@ show(
 )
 
 # %% [markdown]
-# The lines are flat for a reason. A leaf that corrects one mistake is worth the `cp` below, so far
-# smaller prices all prune alike. It is worth checking that a grid covers the range where something
-# happens.
+# The lines are flat for a reason. Mistakes come in whole numbers, so a leaf that corrects any is
+# worth a certain least `cp`.
 
 # %%
-print(f"{1 / (y == 'survived').sum():.4f}")
+print(f"one mistake, as a share of the root's: {1 / (y == 'survived').sum():.4f}")
 
 
 # %% [markdown]
+# Prices far below 0.0027 all prune alike, and the range that mattered in lesson 5 falls between
+# our last two. Always check that a grid covers the range where something happens.
+#
 # ### The 1-SE rule among settings
 #
 # As in lesson 4, we prefer the simplest setting within one standard error of the best. With two
@@ -251,7 +248,12 @@ chances["overall rate"] = np.full(len(test), np.mean(y == "survived"))
 pd.DataFrame({name: six_scores(values) for name, values in chances.items()}).round(4)
 
 # %% [markdown]
-# SIXSCORES
+# Both models are far ahead of the overall rate, which is right for 61.89% of the passengers while
+# finding no survivor at all. That is why accuracy alone can mislead.
+#
+# The tree has an accuracy of 0.8110 and an AUC of 0.8611, and logistic regression is close behind
+# on both. Gaps this small, on a test set of this size, could easily be luck. But on log loss the
+# tree loses clearly, by 0.5359 to 0.4511. Why?
 
 # %%
 was_ruled_out = np.where(survived, chance, 1 - chance) == 0
@@ -259,7 +261,9 @@ print("passengers whose fate the tree called impossible:", was_ruled_out.sum())
 print(f"log loss of the others: {log_loss(survived[~was_ruled_out], chance[~was_ruled_out]):.3f}")
 
 # %% [markdown]
-# RULEDOUT
+# A pure leaf gives a probability of zero, and a single test passenger did what the tree had called
+# impossible. The true penalty for that is infinite, and scikit-learn only keeps it finite by
+# rounding the zero up. Without that passenger the log loss is 0.427.
 #
 # ## The threshold is a choice
 #
@@ -274,10 +278,13 @@ rates["specificity"] = [np.mean(chance[~survived] <= t) for t in thresholds]
 rates.loc[[0.2, 0.5]].rename_axis("threshold").round(3)
 
 # %% [markdown]
-# THRESHOLD
+# At a threshold of 0.2, the tree finds 84.0% of the survivors instead of 72.0%. The price is that
+# specificity falls from 86.7% to 75.4%.
 
 # %% tags=["hide-input"]
-ax = charts.lines(rates, "share predicted correctly", labels_at=0.7)
+ax = charts.lines(
+    rates, "share predicted correctly", above={"specificity": 0.72, "sensitivity": 0.73}
+)
 charts.mark(ax, "default", x=0.5)
 show(
     ax,
@@ -315,7 +322,8 @@ trials = pd.DataFrame(trials, columns=["the winner's own score", "on new tosses"
 print(trials.mean().round(3).to_dict())
 
 # %% [markdown]
-# COINS
+# On average the winner claims an accuracy of 0.554, and delivers 0.497. The whole of its apparent
+# skill came from being chosen.
 
 # %% tags=["hide-input"]
 ax = charts.strips(trials, "accuracy", digits=3)
@@ -338,8 +346,9 @@ show(
 # treats the tuning as part of the fit. An outer loop holds out a fold. An inner search, which sees
 # only the other rows, picks a setting. The held-out fold then scores the result.
 #
-# We saw that the small prices all prune alike, so one of them is enough. `refit` takes our rule,
-# and makes the search end by fitting the setting that it chose.
+# We saw that the small prices all prune much alike, and that the largest only repeats the stump,
+# so one price is enough. `refit` takes our rule, and makes the search end by fitting the setting
+# that it chose.
 
 # %%
 from sklearn.model_selection import StratifiedKFold, cross_validate
@@ -356,7 +365,13 @@ print("depths chosen:", [search.best_params_["tree__max_depth"] for search in ou
 print(f"nested AUC {outer['test_score'].mean():.4f}; the winner's own {choice['auc']:.4f}")
 
 # %% [markdown]
-# NESTED
+# The nested estimate is 0.8145, below the 0.8463 that the winner gave itself. The inner searches
+# had fewer rows, and most of them settled on a shallower tree. So the choice of depth was partly
+# luck, and the nested figure counts that luck as part of the method.
+#
+# It estimates how well the whole *procedure* does, and not one particular tree. To get a tree to
+# use, run the search once more on all the rows. Our test set happened to be kinder than either
+# figure, which is one more reminder that every score is noisy.
 #
 # ## Summary
 #

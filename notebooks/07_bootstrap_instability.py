@@ -101,7 +101,7 @@ slider(
     draw,
     labels,
     "bootstrap-partitions",
-    start=0,
+    start=2,
     title="The same plots, resampled, give different boxes",
     caption="The tree on all the plots, beside the tree from one bootstrap sample. Both are drawn "
     "over the original plots.",
@@ -129,10 +129,10 @@ print("leaves of the first four:", [tree.n_leaves_ for tree in forest[:4]])
 
 # %% tags=["hide-input"]
 axes = charts.panels(
-    "First sample", "Second sample", "Third sample", "Fourth sample", columns=2, size=(10.4, 7.2)
+    "First sample", "Second sample", "Third sample", "Fourth sample", columns=2, size=(10.4, 6)
 )
 for ax, tree in zip(axes, forest, strict=False):
-    tl.plot_tree(tree, ax, max_depth=4, brief=True)
+    tl.plot_tree(tree, ax, max_depth=3, brief=True)
 show(
     axes,
     "four-titanic-trees",
@@ -143,8 +143,8 @@ show(
 )
 
 # %% [markdown]
-# They range from 5 leaves to 16. To go beyond anecdote, count how often each column is used at
-# all, and how many different **sets** of columns turn up.
+# Two of them have 16 leaves, and one is a third of that size. To go beyond anecdote, count how
+# often each column is used at all, and how many different **sets** of columns turn up.
 
 # %%
 used = [frozenset(tree.nodes()["feature"].dropna()) for tree in forest]
@@ -153,7 +153,9 @@ print(f"{len(set(used))} different sets in {len(forest)} trees")
 print("columns at the root:", {tree.nodes().loc[0, "feature"] for tree in forest})
 
 # %% [markdown]
-# COLUMNSETS
+# Sex is at the root of every tree, because its signal is strong. But `sibsp` appears in 58% of
+# them and the port in 26%, and there are 7 different sets. An analyst with one tree might explain
+# at length why the port mattered, and a colleague with another sample would find no trace of it.
 #
 # ## One passenger, many answers
 #
@@ -224,7 +226,9 @@ pd.DataFrame(changed).T.round(3)
 
 
 # %% [markdown]
-# TIES
+# For the default tree, ties change nothing, while resampling changes 6.0% of the predictions. A
+# tree with no limits has many tiny nodes, and there ties do change 2.5%. Resampling changes 15.8%.
+# Instability is mainly in the data, and no rule for ties can remove it.
 #
 # ## Importance
 #
@@ -246,7 +250,10 @@ importance = pd.Series(large.feature_importances_, noisy.columns).sort_values(as
 print(importance.round(3).to_dict())
 
 # %% [markdown]
-# IMPORTANCE
+# The lottery gets 0.153, more than the class of the ticket at 0.102. The coin is just as
+# meaningless, and gets 0.021. The difference is in the number of tries: a column with many values
+# offers many cuts, and one of them will fit the noise in a node. Importance by gain leans towards
+# such columns, so fare and age are flattered too.
 #
 # A fairer test uses rows that the tree has not seen. **Permutation importance** shuffles one
 # column of the test set, and measures how much the accuracy drops.
@@ -275,7 +282,7 @@ show(
 )
 
 # %% [markdown]
-# PERMUTED
+# Shuffling sex costs 0.143 of accuracy, and shuffling the lottery only 0.008.
 #
 # ## A split is not a cause
 #
@@ -334,7 +341,7 @@ check("7.1", left_out)
 # %% tags=["hide-cell"]
 # Solution to exercise 7.1
 def solution():
-    # For large samples this approaches 1/e: a little over a third of the rows are left out.
+    # For large samples this levels off: a little over a third of the rows are left out.
     print(f"{(1 - 1 / 20) ** 20:.4f}")
     return (1 - 1 / 20) ** 20
 

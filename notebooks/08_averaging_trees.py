@@ -133,7 +133,11 @@ show(
 )
 
 # %% [markdown]
-# BIASVAR
+# The full tree is nearly right on average, and almost all of its error is variance: 3.86. Pruning
+# does help with that, and cuts it to 1.74. But a few flat boxes cannot follow the slopes, so the
+# squared bias rises from 0.22 to 0.56. This is the **bias-variance trade-off**.
+#
+# Bagging cuts the variance further, to 1.13, and leaves the squared bias at 0.26.
 #
 # ### Why not zero?
 #
@@ -161,7 +165,7 @@ print(f"out of bag: {is_out.mean():.1%}")
 
 
 # %% [markdown]
-# A plot is out of bag for 36.7% of the trees, which is plenty to average. We compare the result
+# A plot is out of bag for 36.6% of the trees, which is plenty to average. We compare the result
 # with the training error, and with the error on a large new survey.
 
 
@@ -176,7 +180,8 @@ print(f"out of bag: {rmse(each_tree.mean(axis=0, where=is_out), y):.2f}")
 print(f"new plots:  {rmse(bagged(plots, new, n_trees=len(samples)), new['biomass']):.2f}")
 
 # %% [markdown]
-# OOB
+# The training error of 1.08 is a fantasy. The out-of-bag error, 2.26, is very near the 2.27 on new
+# plots, and it cost no extra fits.
 #
 # ## Where to go from here
 #

@@ -77,7 +77,7 @@ print("levels of grazing:", sorted(raw["grazing"].dropna().unique()))
 print("lowest moisture:", raw["moisture"].min())
 
 # %% [markdown]
-# The surveyors always recorded grazing, yet 205 values are missing. They wrote "None" for ungrazed
+# The surveyors always recorded grazing, yet 560 values are missing. They wrote "None" for ungrazed
 # plots, which pandas takes for a missing value. And a moisture of -999 is the logger's code for a
 # failed reading, which a tree would take for a very dry plot.
 #
@@ -158,14 +158,18 @@ print(f'always saying "absent" is right for {np.mean(y == "absent"):.1%} of plot
 # %% [markdown]
 # ## A rare class
 #
-# RARE
+# The orchid is rare, so a model that never finds it is right for 82.2% of the plots. That misleads
+# accuracy, and it misleads pruning too. As in lesson 5, a split whose sides both say "absent"
+# corrects no mistakes. Compare two stumps.
 
 # %%
 print(tl.ClassificationTree(max_depth=1).fit(X, y), end="\n\n")
 print(tl.ClassificationTree(max_depth=1, prune_by="impurity").fit(X, y))
 
 # %% [markdown]
-# RARETWO
+# Pruning by error throws away a split that tells us a great deal about where to look. So for a
+# rare class, use `prune_by="impurity"`, and work with the probabilities instead of the predicted
+# class.
 #
 # ## Folds that match the question
 #
@@ -191,18 +195,22 @@ print(errors.min().round(2).to_dict())
 
 # %% tags=["hide-input"]
 ax = charts.lines(errors.rename_axis("number of leaves"), "error, as a share of the root's")
+charts.mark(ax, "no better than guessing", y=1)
 show(
     ax,
     "random-against-site-folds",
     title="Random folds reward a tree for recognising sites",
     caption="Cross-validated error of trees that know only elevation and date, neither of which "
     "affects the orchid.",
-    alt="As leaves are added, the error under random folds falls well below that of the root. "
-    "With folds by site it rises above it.",
+    alt="As leaves are added, the error under random folds dips below that of the root. With "
+    "folds by site it only rises.",
 )
 
 # %% [markdown]
-# FOLDS
+# Random folds report an error of 0.79 at best, so the tree seems to have learnt something. With
+# folds by site, no tree gets below 1.03, and growing only makes it worse. Neither is
+# miscalculated. They answer different questions: how well we would do on new plots at these sites,
+# and how well at new sites. Hold out whatever will be new.
 #
 # ## Grow, prune, read
 #
@@ -229,10 +237,10 @@ ax = tl.plot_tree(tree)
 show(
     ax,
     "orchid-tree",
-    title="Look for the orchid on damp soil with a high pH",
+    title="Look on damp, grazed soil with a high pH",
     caption="The pruned tree.",
-    alt="A small tree that asks about pH and moisture. Only plots that are high in both have "
-    "a good chance of holding the orchid.",
+    alt="A small tree that asks about pH, moisture and grazing. Only grazed plots that are "
+    "high in pH and moisture have a good chance of holding the orchid.",
 )
 
 # %%
@@ -240,7 +248,8 @@ pd.set_option("display.max_colwidth", None)
 tree.rules().set_index("rule")[["P(present)", "n"]].round(2)
 
 # %% [markdown]
-# RULES
+# The simulation made the orchid likely on damp soil with a high pH, unless it is ungrazed. The
+# tree has recovered that, and it has ignored elevation and date.
 #
 # ## Predict for new rows
 #
@@ -260,7 +269,9 @@ candidates[["ph", "moisture", "P(present)"]].round(2)
 tree.explain(candidates.iloc[[-1]])
 
 # %% [markdown]
-# ROUTED
+# A surrogate decided. In the simulation grazing has nothing to do with moisture, so it beat the
+# larger side by luck alone. When no column can really stand in for a missing one, the honest
+# course is to go and measure it.
 #
 # ## Summary
 #

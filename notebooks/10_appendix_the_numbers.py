@@ -82,12 +82,13 @@ entries_of("C")
 # takes the earlier column, while rpart's choice follows rounding noise. The fitted values are the
 # same, but a test plot can fall on another side.
 #
-# **Rounding.** The source's prose rounds a value that it had already rounded.
-#
 # **Exact pruning.** rpart estimates each node's `cp` in a single pass, and the estimate is not
 # always that of the weakest link. treelab's pruning is exact. The difference shows in a cp table,
 # in the trees of its folds, and wherever a tree is fitted with a `cp` above zero, as the bootstrap
 # trees are.
+#
+# The gain in entropy is no exception to the agreement. Lesson 1 merely prints one more digit of
+# it.
 #
 # ### A cp that is too low
 #

@@ -18,6 +18,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
+from traitlets.config import Config
 
 from tools.pairs import BuildError, authored, fingerprint, read, reconcile
 from treelab.course.display import FIGURE_FOLDER
@@ -81,6 +82,7 @@ def execute(script: Path, figures: Path) -> NotebookNode:
         record_timing=False,
         coalesce_streams=True,
         store_widget_state=False,
+        config=Config({"KernelManager": {"transport_encryption": "auto"}}),
     )
     try:
         client.execute(cwd=script.parent, env=os.environ | {FIGURE_FOLDER: str(figures)})

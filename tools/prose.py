@@ -28,8 +28,8 @@ NAMES = re.compile(  # digits that name something instead of measuring it
     r"\b(?:lessons?|exercises?) \d+(?:\.\d)?(?:(?:,| and| to) \d+(?:\.\d)?)*|\b1-SE\b|\]\([^)]*\)|^ *\d+\. ",
     re.IGNORECASE | re.MULTILINE,
 )
-MATH = re.compile(r"\$\$.*?\$\$|\$[^$]*\$", re.DOTALL)
-NOTATION = re.compile(r"(?<![\d.])[012](?!\.?\d)")  # in a formula: squares, logarithms, 1 - p
+FORMULA = re.compile(r"\$\$.*?\$\$|\$[^$]*\$|`[^`]*`", re.DOTALL)
+NOTATION = re.compile(r"(?<![\d.])[012](?!\.?\d)")  # in formulas and code: squares, 1 - p, axis=0
 
 
 class Claim(NamedTuple):
@@ -62,7 +62,7 @@ class Finding(NamedTuple):
 
 
 def claims_in(words: str) -> list[Claim]:
-    words = MATH.sub(lambda formula: NOTATION.sub("", formula[0]), NAMES.sub(" ", words))
+    words = FORMULA.sub(lambda formula: NOTATION.sub("", formula[0]), NAMES.sub(" ", words))
     return [Claim.parse(match) for match in NUMBER.finditer(words)]
 
 
@@ -90,9 +90,9 @@ def words_of(cell: NotebookNode) -> str:
 
 
 def settings_in(node: ast.AST) -> Iterator[Decimal]:
-    """The numbers in code, less those that only pick an item or say how to round."""
+    """The numbers in code, less mere notation and those that pick an item or say how to round."""
     match node:
-        case ast.Constant(value=bool()):
+        case ast.Constant(value=0 | 1 | 2):
             pass
         case ast.Constant(value=int() | float() as number):
             yield Decimal(repr(number))

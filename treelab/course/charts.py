@@ -46,29 +46,25 @@ def lines(
     ylabel: str,
     ax: Axes | None = None,
     log: bool = False,
-    labels_at: Any = None,
+    above: dict[str, float] | None = None,
+    below: dict[str, float] | None = None,
 ) -> Axes:
-    """A line for each column against the index, named at its right end or just after `labels_at`."""
-    ax = styled(ax)
-    for name, colour in zip(table, LINE_COLOURS, strict=False):
-        ax.plot(
-            table[name].dropna(),
-            color=colour,
-            linewidth=2,
-            marker="o" if len(table) <= 40 else None,
-            markersize=4,
-        )
+    """A line for each column against the index, named at its end, or `above` or `below` some x."""
+    ax, marker = styled(ax), "o" if len(table) <= 40 else None
+    for (name, line), colour in zip(table.items(), LINE_COLOURS, strict=False):
+        ax.plot(line, color=colour, linewidth=2, marker=marker, markersize=4)
+        x, offset = line.index.max(), (8, 0)
+        for places, lift in ((above, 4), (below, -4)):
+            if places and name in places:
+                x = places[name]
+                rise = np.diff(np.interp([x, x * 1.001], line.index, line))[0]
+                offset = (-2 if rise * lift > 1e-9 else 2), lift  # lean away from the line
+        note(ax, str(name), (x, np.interp(x, line.index, line)), offset, colour)
     if log:
         ax.set_xscale("log")
         ax.xaxis.set_minor_locator(NullLocator())
         ax.xaxis.set_major_formatter("{x:g}")
-    x = table.index.max() if labels_at is None else labels_at
-    heights = table.sort_index().ffill().loc[:x].iloc[-1].sort_values()
-    gap, last = 0.07 * np.ptp(ax.get_ylim()), -np.inf
-    for name, height in heights.items():  # from the bottom up, so that no two labels collide
-        last = max(height, last + gap)
-        colour = LINE_COLOURS[table.columns.get_loc(name)]
-        note(ax, str(name), (x, last), (8, 0) if labels_at is None else (2, 3), colour)
+    ax.margins(y=0.11)
     name_axes(ax, table.index.name, ylabel)
     return ax
 
@@ -82,7 +78,8 @@ def bars(
     drawn = ax.barh([str(name) for name in values.index], values, color=colours)
     ax.bar_label(drawn, fmt=f"{{:z.{digits}f}}", padding=3, color=INK, fontsize=FONT - 1)
     ax.set(ylim=(len(values) - 0.4, -0.6))
-    ax.margins(x=0.18)
+    ax.margins(x=0.22)
+    ax.locator_params(axis="x", nbins=4)
     ax.tick_params(axis="y", length=0)
     name_axes(ax, xlabel, "")
     return ax
@@ -109,7 +106,6 @@ def histogram(
 ) -> Axes:
     ax = styled(ax, (7, 3.4))
     ax.hist(values, bins=bins, color=SOFT, edgecolor="white")
-    ax.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
     name_axes(ax, xlabel, ylabel)
     return ax
 
@@ -148,7 +144,7 @@ def mark(ax: Axes, text: str, x: float | None = None, y: float | None = None) ->
         note(ax, text, (x, ax.get_ylim()[1]), (5, -2), INK)
     elif y is not None:
         ax.axhline(y, color=INK, linestyle="--", linewidth=1)
-        note(ax, text, (ax.get_xlim()[0], y), (5, -4), INK)
+        note(ax, text, (ax.get_xlim()[1], y), (-2, 4), INK)
     return ax
 
 

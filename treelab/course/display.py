@@ -103,6 +103,8 @@ def finish(axes: Any, title: str) -> Figure:
     """Add the title, and spell out the axis labels that are bare column names."""
     figure: Figure = np.ravel(axes)[0].figure
     for ax in figure.axes:
+        if ax is not figure.axes[0] and ax.get_shared_y_axes().joined(ax, figure.axes[0]):
+            ax.label_outer()
         for label in (ax.xaxis.label, ax.yaxis.label):
             label.set_text(AXIS_LABELS.get(label.get_text(), label.get_text()))
     width, height = figure.get_size_inches()

@@ -44,8 +44,9 @@ def cheapest_lines(costs: pd.DataFrame, ylabel: str, top: float) -> Axes:
     ax.plot(costs.min(axis=1), color=ACCENT, linewidth=5, alpha=0.55)
     for name, cost in costs.items():
         visible = cost[cost <= top]
+        offset = (4, 0) if len(visible) == len(cost) else (0, 3)
         ax.plot(visible, color=INK, linewidth=1)
-        note(ax, str(name), (visible.index[-1], visible.iloc[-1]), (4, 0), INK)
+        note(ax, str(name), (visible.index[-1], visible.iloc[-1]), offset, INK)
     ax.set(xlim=0, ylim=0)
     name_axes(ax, costs.index.name, ylabel)
     return ax

@@ -7,7 +7,7 @@ import pandas as pd
 
 from treelab.course.r_random import RRandom
 
-PLOTS_A_SITE = 20
+PLOTS_A_SITE = 40
 
 
 def simulate_survey(n_sites: int, seed: int) -> pd.DataFrame:
@@ -28,9 +28,9 @@ def simulate_survey(n_sites: int, seed: int) -> pd.DataFrame:
     grazing, habitat = pick(["None", "Light", "Heavy"]), pick(["Fen", "Heath", "Meadow"])
     is_suitable = (ph > 6.5) & (moisture > 45)
     log_odds = (
-        -5.4
-        + is_suitable * np.where(grazing == "None", 2, 6.5)
-        + 3.2 * of_site(random.normal(n_sites))
+        -5
+        + is_suitable * np.where(grazing == "None", 2, 6)
+        + 3 * of_site(random.normal(n_sites))
     )
     days = of_site((60 * random.uniform(n_sites)).astype(int))
     return pd.DataFrame({
@@ -47,8 +47,8 @@ def simulate_survey(n_sites: int, seed: int) -> pd.DataFrame:
 
 
 def survey_export() -> io.StringIO:
-    """The survey of 30 sites, as a spreadsheet in continental Europe would save it."""
-    survey = simulate_survey(30, seed=9)
+    """The survey of 40 sites, as a spreadsheet in continental Europe would save it."""
+    survey = simulate_survey(40, seed=3)
     survey.loc[7::41, "habitat"] = survey["habitat"].str.lower()
     survey.loc[11::53, "habitat"] += " "
     survey["moisture"] = survey["moisture"].fillna(-999).astype(int)

@@ -57,7 +57,7 @@ def plot_split_curve(
     ax.plot(*point, "o", color=ACCENT)
     ax.margins(y=0.15)
     label = scale.cut_text(below[chosen], cuts[chosen], above[chosen])
-    note(ax, label, point, (0, -8))
+    note(ax, label, point, (5 if chosen < len(cuts) * 0.8 else -5, -7))
     scale.mark_ticks(ax.xaxis)
     ax.yaxis.set_major_formatter(short_number)
     measure = {"gini": "n × Gini", "entropy": "n × entropy (bits)"}.get(
@@ -80,35 +80,34 @@ def plot_cp(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """
     chosen, best = one_se_rule(table), table.iloc[table["xerror"].argmin()]
     leaves, ax = table["leaves"], styled(ax, (7.0, 4.4))
-    (training,) = ax.plot(leaves, table["rel_error"], color=GREY, linewidth=1.2)
-    dots = "." if len(table) <= MAX_DOTS else None
-    (held_out,) = ax.plot(leaves, table["xerror"], color=INK, marker=dots, linewidth=1.4)
     low, high = table["xerror"] - table["xstd"], table["xerror"] + table["xstd"]
-    band = ax.fill_between(leaves, low, high, color=INK, alpha=0.12, linewidth=0)
-    limit = ax.axhline(best["xerror"] + best["xstd"], color=ACCENT, linestyle="--", linewidth=1)
+    ax.fill_between(leaves, low, high, color=ACCENT, alpha=0.12, linewidth=0)
+    dots = "." if len(table) <= MAX_DOTS else None
+    is_apart = table["xerror"].iloc[-1] - table["rel_error"].iloc[-1] > 0.1
+    for column, name, colour, lift in (
+        ("rel_error", "training", GREY, -1),
+        ("xerror", "held out\n± 1 SE", ACCENT, 1),
+    ):
+        ax.plot(leaves, table[column], color=colour, marker=dots, linewidth=1.6)
+        note(
+            ax,
+            name,
+            (leaves.iloc[-1], table[column].iloc[-1]),
+            (8, 0 if is_apart else lift),
+            colour,
+        )
+
+    limit = best["xerror"] + best["xstd"]
+    ax.plot([1, leaves.max()], [limit] * 2, "--", color=INK, linewidth=1, label="minimum + 1 SE")
+    for row, name, style in (
+        (chosen, "1-SE choice", {"marker": "o", "markersize": 10}),
+        (best, "minimum", {"marker": "D", "markerfacecolor": "white"}),
+    ):
+        label = f"{name}: {count_leaves(row)}"
+        ax.plot(row["leaves"], row["xerror"], color=INK, linestyle="", label=label, **style)
+    ax.legend(frameon=False, fontsize=10)
     ax.set_xscale("log")
     ax.margins(y=0.1)
-
-    (choice,) = ax.plot(
-        chosen["leaves"], chosen["xerror"], "o", color=ACCENT, markersize=9, zorder=3
-    )
-    (minimum,) = ax.plot(
-        best["leaves"],
-        best["xerror"],
-        "D",
-        color=INK,
-        markerfacecolor="white",
-        markersize=6,
-        zorder=4,
-    )
-    marks = {
-        f"1-SE choice: {count_leaves(chosen)}": choice,
-        f"minimum: {count_leaves(best)}": minimum,
-        "minimum + 1 SE": limit,
-        "cross-validated, ± 1 SE": (band, held_out),
-        "training": training,
-    }
-    ax.legend(marks.values(), marks, frameon=False, fontsize=10)
     tick_leaves_and_cp(ax, table)
     name_axes(ax, "number of leaves", "error, as a share of the root's")
     return ax

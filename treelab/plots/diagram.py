@@ -76,6 +76,12 @@ def plot_tree(
         width, height = extent(plan, key)
         ax = plt.figure(figsize=(width / 72, height / 72)).add_axes((0, 0, 1, 1))
     else:
+        ax.set_axis_off()
+        whole = ax.get_figure(root=True)
+        if whole and (
+            engine := whole.get_layout_engine()
+        ):  # let it hand over the ticks' space first
+            engine.execute(whole)
         room = ax.get_window_extent().size * 72 / ax.figure.dpi
         while (
             scale := min(1.0, *(room / extent(plan, key)))
