@@ -1,7 +1,7 @@
 PYTHON ?= python3
 
-# environment.yml sets TREELAB_CONDA; with that environment active, make uses it and needs no .venv.
-ifdef TREELAB_CONDA
+# With the conda environment of environment.yml active, make uses it and needs no .venv.
+ifeq ($(notdir $(CONDA_PREFIX)),treelab)
   RUN := python
   READY :=
 else

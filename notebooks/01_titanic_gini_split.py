@@ -25,17 +25,17 @@
 #
 # ## The passengers
 #
-# The list was compiled by Frank Harrell and Thomas Cason at Vanderbilt Biostatistics. Each row is
-# a passenger. `pclass` is the class of the ticket, `sibsp` counts siblings and spouses on board,
-# `parch` counts parents and children, and `embarked` is the port: Cherbourg, Queenstown or
-# Southampton.
+# The list was compiled by Frank Harrell and Thomas Cason at Vanderbilt Biostatistics. We load it
+# with treelab, this course's own small library. Each row is a passenger. `pclass` is the ticket
+# class, `sibsp` counts siblings and spouses on board, `parch` counts parents and children, and
+# `embarked` is the port: Cherbourg, Queenstown or Southampton.
 
 # %%
 import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.course import charts, check, show
+from treelab.course import charts, check, illustrations, show
 
 titanic = tl.load_titanic()
 titanic.head(3)
@@ -62,11 +62,13 @@ print(f"{everyone.sum()} passengers, of whom {everyone['survived'] / everyone.su
 #
 # A **decision tree** is such a strategy written down. Each box is a **node**, which holds some of
 # the rows. The top node, the **root**, holds them all. A question, or **split**, divides a node
-# between two **children**. A node that asks nothing is a **leaf**: it predicts the commonest class
-# among its rows, and their class shares serve as probabilities.
+# between two **children**, and a node that has one is called internal. A node that asks nothing is
+# a **leaf**: it predicts the commonest class among its rows, and their class shares serve as
+# probabilities.
 #
-# Here is a small tree, so that you can see where we are heading. `fit` grows it and `tl.plot_tree`
-# draws it. The code of each figure is folded away; click to open it.
+# Here is a small tree, so that you can see where we are heading. By custom `X` holds the
+# predictors and `y` the target. `max_depth=3` allows at most three questions in a row, `fit` grows
+# the tree, and `tl.plot_tree` draws it. The code of each figure is folded away; click to open it.
 
 # %%
 X, y = titanic.drop(columns="survived"), titanic["survived"]
@@ -78,9 +80,8 @@ show(
     ax,
     "small-titanic-tree",
     title="A tree predicts by asking questions",
-    caption="Start at the top and follow the answers down. Each box names its commonest class and "
-    "that class's share, and the bar shows both classes. Wide branches carry many "
-    "passengers.",
+    caption="Start at the top, and go left for yes. Each box names its commonest class and that "
+    "class's share, and the bar shows both classes. Wide branches carry many passengers.",
     alt="A tree whose root asks whether the passenger is female. Women are then asked about "
     "their class and fare, and men about their age and siblings.",
 )
@@ -88,12 +89,13 @@ show(
 
 # %% [markdown]
 # Three things make trees attractive. Each leaf is a rule that anyone can read. They find
-# **interactions** unprompted: above, age is asked of males and class of females. And they take
-# numbers and categories as they come, with no rescaling or recoding. Their weakness is that
-# slightly different data can give a very different tree, as lesson 7 shows.
+# **non-linear** effects, such as a sharp change at one age, and **interactions**, where one
+# predictor's effect depends on another: above, age is asked of males and ticket class of females.
+# And they take numbers and categories as they come, with no rescaling or recoding. Their weakness
+# is that slightly different data can give a very different tree, as lesson 7 shows.
 #
-# The recipe for growing one is called **CART**, for classification and regression trees. It starts
-# from a way to say how good a question is.
+# The recipe for growing one is called **CART**, for classification and regression trees, after the
+# book by Breiman, Friedman, Olshen and Stone. It starts from a way to say how good a question is.
 #
 # ## How mixed is a group?
 #
@@ -120,9 +122,10 @@ print(f"pure: {gini([80, 0]):.1f}   even: {gini([40, 40]):.1f}   Titanic: {gini(
 # With two classes, Gini impurity is at most 0.5. The whole ship scores 0.4721, close to that worst
 # case.
 #
-# The other common measure is **entropy**. Learning that a passenger has class $k$ is more
-# surprising the rarer that class is. Put the surprise at $-\log_2 p_k$, so that the toss of a fair
-# coin is worth one **bit**. Entropy is the average surprise:
+# The other common measure is **entropy**, which some texts call cross-entropy. Learning that a
+# passenger has class $k$ is more surprising the rarer that class is. Put the surprise at
+# $-\log_2 p_k$, so that the toss of a fair coin is worth one **bit**. Entropy is the average
+# surprise:
 #
 # $$ H = -\sum_k p_k \log_2 p_k . $$
 #
@@ -136,9 +139,8 @@ def entropy(counts):
     return np.sum(shares * np.log2(1 / shares))
 
 
-print(
-    f"pure: {entropy([80, 0]):.2f}   even: {entropy([40, 40]):.2f}   Titanic: {entropy(everyone):.4f}"
-)
+print(f"pure: {entropy([80, 0]):.2f}   even: {entropy([40, 40]):.2f}")
+print(f"Titanic: {entropy(everyone):.4f}")
 
 # %% [markdown]
 # The ship has 0.9594 bits of entropy, where an even mix would have 1.00.
@@ -170,13 +172,11 @@ show(
 # Each child has its own impurity, and its own share of the passengers.
 
 # %%
-children = pd.DataFrame(
-    {
-        "weight": by_sex.sum(axis=1) / len(titanic),
-        "gini": by_sex.apply(gini, axis=1),
-        "entropy": by_sex.apply(entropy, axis=1),
-    }
-)
+children = pd.DataFrame({
+    "weight": by_sex.sum(axis=1) / len(titanic),
+    "gini": by_sex.apply(gini, axis=1),
+    "entropy": by_sex.apply(entropy, axis=1),
+})
 children.round(3)
 
 # %% [markdown]
@@ -187,7 +187,8 @@ children.round(3)
 #
 # $$ \text{gain} = I(\text{parent}) - \frac{n_L}{n} I(\text{left}) - \frac{n_R}{n} I(\text{right}), $$
 #
-# where $I$ is either impurity, and $n_L$ of the parent's $n$ rows go left.
+# where $I$ is either impurity, and $n_L$ of the parent's $n$ rows go left. In the code, `a @ b`
+# multiplies pair by pair and adds up, which makes the weighted average.
 
 # %%
 before = pd.Series({"gini": gini(everyone), "entropy": entropy(everyone)})
@@ -200,7 +201,8 @@ pd.DataFrame({"before": before, "after": after, "gain": before - after}).round(4
 # 0.7539, a gain of 0.2055 bits. A gain in entropy is also called **information gain**.
 #
 # Now wrap those steps in a function. It takes a question as a column of true and false answers,
-# and we try it on a rival: "is the ticket third class?".
+# and counts them against `y`. `crosstab` matches rows by their index, so the answers may cover
+# only some of the passengers. We try it on a rival: "is the ticket third class?".
 
 
 # %%
@@ -238,7 +240,7 @@ print(f"gain with weights:    {gain(is_oldest):.5f}")
 #
 # For a **categorical** column, a question asks whether the value, or **level**, is in some subset.
 # A subset and its complement make the same split, so we list only the subsets that leave out the
-# first level. With $k$ levels there are $2^{k-1} - 1$ of them.
+# first level. With $L$ levels there are $2^{L-1} - 1$ of them.
 
 # %%
 from itertools import combinations
@@ -330,8 +332,9 @@ print(f"{stump.nodes().loc[0, 'gain'] / len(X):.5f}")
 #
 # ## Why not count mistakes?
 #
-# A third measure suggests itself. The **error rate**, $1 - \max_k p_k$, is the share of a node's
-# rows that its prediction gets wrong. Since we want few mistakes, why not grow the tree by that?
+# A third measure suggests itself. The **error rate** or misclassification rate, $1 - \max_k p_k$,
+# is the share of a node's rows that its prediction gets wrong. Since we want few mistakes, why not
+# grow the tree by that?
 #
 # Take a made-up node with an even mix of two classes, and two ways to split it. Each row of a
 # table is a child.
@@ -345,9 +348,8 @@ def error_rate(counts):
 splits = {"both mixed": np.array([[45, 15], [15, 45]]), "one pure": np.array([[30, 0], [30, 60]])}
 for name, table in splits.items():
     weights = table.sum(axis=1) / table.sum()
-    errors, impurity = (
-        weights @ [measure(child) for child in table] for measure in (error_rate, gini)
-    )
+    errors = weights @ [error_rate(child) for child in table]
+    impurity = weights @ [gini(child) for child in table]
     print(f"{name}: error rate {errors:.3f}, Gini {impurity:.3f}")
 
 # %% [markdown]
@@ -359,27 +361,37 @@ for name, table in splits.items():
 shares = pd.Index(np.linspace(0, 1, 201), name="share of the node that survived")
 measures = {"entropy (bits)": entropy, "Gini": gini, "error rate": error_rate}
 curves = pd.DataFrame({k: [f([p, 1 - p]) for p in shares] for k, f in measures.items()}, shares)
-ax = charts.lines(
-    curves, "impurity", above={"entropy (bits)": 0.75, "Gini": 0.7}, below={"error rate": 0.7}
+axes = charts.panels("Three measures", "The split on sex", size=(8.6, 3.8))
+charts.lines(
+    curves,
+    "impurity",
+    axes[0],
+    above={"entropy (bits)": 0.6, "Gini": 0.68},
+    below={"error rate": 0.72},
 )
+charts.lines(curves[["Gini"]], "Gini impurity", axes[1], below={"Gini": 0.92})
+survival = by_sex["survived"] / by_sex.sum(axis=1)
+illustrations.chord(axes[1], curves["Gini"], survival, parent=np.mean(y == "survived"))
 show(
-    ax,
+    axes,
     "impurity-curves",
     title="Gini and entropy are curved; the error rate is straight",
-    caption="Three measures of impurity for two classes. All are zero for a pure node and largest "
-    "at an even mix.",
+    caption="Left: three measures of impurity for two classes. Right: the children's weighted "
+    "impurity lies on the dashed line, and the gain is the gap up to the curve.",
     alt="Entropy and Gini are smooth arches over the share that survived. The error rate is a "
-    "triangle that lies under the Gini arch and touches it at the peak.",
+    "triangle that lies under the Gini arch and touches it at the peak. On the right, a "
+    "line joins the points for men and women on the Gini arch, and passes well under the "
+    "point for everyone.",
 )
 
 # %% [markdown]
 # The parent's share lies between those of its children, and their weighted impurity lies on the
-# straight line that joins their two points on the curve. Gini and entropy are strictly
+# straight dashed line that joins their two points on the curve. Gini and entropy are strictly
 # **concave**, or arched, so that line runs below the curve. Any split that changes the shares
 # therefore has a positive gain.
 #
 # The error rate is straight on each side of its peak. If both children keep the parent's majority,
-# it sees no gain at all. Among men, for example, the class of the ticket matters a great deal:
+# it sees no gain at all. Among men, for example, the ticket class matters a great deal:
 
 # %%
 men = titanic[titanic["sex"] == "male"]
@@ -392,8 +404,8 @@ print(f"gain in error rate {abs(gain(is_first, error_rate)):.4f}, in Gini {gain(
 # First class more than doubles a man's chances, from 15.1% to 34.1%. Both groups still mostly
 # died, so the error rate does not move, whereas Gini gains 0.0121.
 #
-# Gini or entropy, then? Their curves have nearly the same shape, and they usually choose the same
-# split. Gini is the default in treelab, and `criterion="entropy"` switches.
+# Gini or entropy, then? Halve the entropy, and the two curves nearly coincide, so they usually
+# choose the same split. Gini is the default in treelab, and `criterion="entropy"` switches.
 
 # %%
 print(tl.ClassificationTree(criterion="entropy", max_depth=1).fit(X, y).nodes().loc[0, "question"])
@@ -420,7 +432,8 @@ print(tl.ClassificationTree(criterion="entropy", max_depth=1).fit(X, y).nodes().
 #
 # Replace each `...` with your answer and run the cell. `check` says whether you are right, and if
 # not, what probably went wrong. It never shows the answer. The solution is folded under each
-# exercise, and more stars mean more work. Give numbers to three decimals or more.
+# exercise, and more stars mean more work. Give numbers to three decimals or more, and do not round
+# inside a function.
 #
 # ### Exercise 1.1 ★ One node
 #

@@ -39,6 +39,7 @@ from treelab.course import charts, check, illustrations, show, slider
 penguins = tl.load_penguins().dropna(subset="body_mass")
 flipper, mass = penguins["flipper_length"], penguins["body_mass"]
 print(f"{len(penguins)} penguins with a known mass, whose mean is {mass.mean():.0f} g")
+penguins.head(3)
 
 # %% [markdown]
 # We have 342 birds. Their mass is a number, so this is **regression** and not classification. A
@@ -127,9 +128,8 @@ best = remaining.idxmin()
 is_short = flipper < best
 left, right = mass[is_short], mass[~is_short]
 print(f"cut at {best} mm: means {left.mean():.0f} g and {right.mean():.0f} g")
-print(
-    f"SSE {sse(mass):,.0f} before, {remaining[best]:,.0f} after: down {1 - remaining[best] / sse(mass):.0%}"
-)
+before, after = sse(mass), remaining[best]
+print(f"SSE {before:,.0f} before, {after:,.0f} after: down {1 - after / before:.0%}")
 
 # %% [markdown]
 # The best cut is at 206.5 mm. Birds below it are guessed at 3699 g and the others at 5032 g. That
@@ -242,15 +242,14 @@ print(f"weighted variance {weighted:,.0f}; SSE / n {remaining[best] / len(mass):
 #
 # ## Units do not matter
 #
-# The search used the flipper lengths only to put the birds in order. Any transformation that keeps
-# that order offers the same ways to part them, and so finds the same best one.
+# The search used the flipper lengths only to put the birds in order. Any **monotone**
+# transformation, one that keeps that order, offers the same ways to part them, and so finds the
+# same best one. We can check with `apply`, which gives each row's leaf.
 
 # %%
 for name, values in {"inches": flipper / 25.4, "logarithm": np.log(flipper)}.items():
     tree = tl.RegressionTree(max_depth=1).fit(values.to_frame(), mass)
-    same = np.array_equal(
-        tree.apply(values.to_frame()), stump.apply(X)
-    )  # apply gives each row's leaf
+    same = np.array_equal(tree.apply(values.to_frame()), stump.apply(X))
     print(f"{name}: cut at {tree.nodes().loc[0, 'threshold']:.3f}; same birds in each leaf: {same}")
 
 # %% [markdown]
@@ -290,8 +289,8 @@ show(
 )
 
 # %% [markdown]
-# Every prediction is an average of training targets, so it can never be below the smallest of them
-# or above the largest. A tree does not **extrapolate**.
+# Every prediction is an average of targets that the tree was fitted on, so it can never be below
+# the smallest of them or above the largest. A tree does not **extrapolate**.
 #
 # ## Summary
 #

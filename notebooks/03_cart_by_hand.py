@@ -31,7 +31,6 @@
 
 # %%
 import numpy as np
-import pandas as pd
 
 import treelab as tl
 from treelab.course import check, illustrations, show, slider
@@ -56,7 +55,7 @@ show(
     caption="The true mean biomass. The regimes meet at a temperature of 5.",
     alt="A map of temperature against moisture. In the left half biomass rises towards the "
     "top, and in the right half it rises towards the bottom, with a sharp edge between "
-    "the halves.",
+    "the halves and a slightly raised patch at the top right.",
 )
 
 # %% [markdown]
@@ -146,7 +145,7 @@ def grow(X, y, max_depth, min_split=20, min_leaf=10):
     goes_left = X[split["column"]] < split["cut"]
     left = grow(X[goes_left], y[goes_left], max_depth - 1, min_split, min_leaf)
     right = grow(X[~goes_left], y[~goes_left], max_depth - 1, min_split, min_leaf)
-    return split | {"left": left, "right": right}
+    return split | {"left": left, "right": right}  # | merges two dictionaries
 
 
 # %% [markdown]
@@ -159,8 +158,8 @@ for side in ("left", "right"):
 
 
 # %% [markdown]
-# Both ask about moisture, at 4.688 on the cool side and at 2.589 on the warm one. This is how a
-# tree expresses an interaction: the same column gets its own question, and its own effect, in each
+# Both ask about moisture, at 4.688 on the left and at 2.589 on the right. This is how a tree
+# expresses an interaction: the same column gets its own question, and its own effect, in each
 # branch.
 #
 # ## Predict
@@ -185,7 +184,8 @@ print(f"{predict(ours, {'temperature': 2.0, 'moisture': 9.0}):.2f}")
 # ## Four programs, one tree
 #
 # Is our version right? Fit treelab with the same limits. Its names for them follow scikit-learn's,
-# and `cp=0` turns off the pruning that lesson 4 is about.
+# and `cp=0` turns off the pruning that lesson 4 is about. If you set nothing, `min_samples_split`
+# is 20 and `min_samples_leaf` is a third of it, so lowering the first lowers both.
 
 # %%
 limits = {"max_depth": 3, "min_samples_split": 20, "min_samples_leaf": 10}
@@ -230,7 +230,7 @@ show(
     caption="Each box gives its mean biomass, and its bar shows where that mean lies between the "
     "lowest and the highest.",
     alt="A tree with three levels of questions. The root cuts temperature, both its children "
-    "cut moisture, and the cool side then cuts temperature again.",
+    "cut moisture, and the left side then cuts temperature again.",
 )
 
 # %% tags=["hide-input"]
@@ -239,8 +239,8 @@ show(
     ax,
     "biomass-partition",
     title="The same tree cuts the map into boxes",
-    caption="Dots are plots, coloured by their biomass. Each box is shaded by its mean. The "
-    "thickest line is the root's cut, and later cuts are thinner.",
+    caption="Dots are plots, coloured by their biomass. Each box is labelled and shaded by its "
+    "mean. The thickest line is the root's cut, and later cuts are thinner.",
     alt="A scatter of plots by temperature and moisture. A thick vertical line right of "
     "centre is the first cut. A horizontal line crosses each side, and further lines make "
     "eight boxes in all.",
@@ -293,9 +293,8 @@ print(f"gain of the greedy cut:    {root['gain']:.1f}")
 
 # %%
 def sse_after_next_level(goes_left):
-    return sum(
-        sse(y[side]) - best_split(X[side], y[side], 10)["gain"] for side in (goes_left, ~goes_left)
-    )
+    sides = goes_left, ~goes_left
+    return sum(sse(y[side]) - best_split(X[side], y[side], 10)["gain"] for side in sides)
 
 
 print(f"greedy root:   {sse_after_next_level(X['temperature'] < root['cut']):.0f}")
@@ -307,7 +306,8 @@ print(f"true boundary: {sse_after_next_level(is_cool):.0f}")
 # the work by the number of candidate cuts for each extra level, so it settles for the best next
 # step.
 #
-# It does make amends, at the price of extra leaves. Here are its third questions on the cool side.
+# It does make amends, at the price of extra leaves. Here are its third questions on the root's
+# left side.
 
 # %%
 for side in ("left", "right"):
@@ -338,8 +338,8 @@ print(f"{unlimited.n_leaves_} leaves, SSE {((y - unlimited.predict(X)) ** 2).sum
 # ### "Less than", or "at most"?
 #
 # We send a row left if $x < t$, as treelab and rpart do. Many books, and scikit-learn, use
-# $x \le t$. No training row sits on a midpoint, so the tree is the same. But a new row can land
-# exactly on one.
+# $x \le t$. None of the rows that the tree was fitted on sits on a midpoint, so the tree is the
+# same. But a new row can land exactly on one.
 
 # %%
 x, target, on_the_cut = [[20], [40]], [100, 200], [[30]]
@@ -381,11 +381,10 @@ print(f"largest gain {gains.max():.1f}, with {n_left[gains.argmax()]} plots on t
 #
 # ## Pitfalls
 #
-# - **Taking the root for the main structure.** It is only the largest difference in means.
+# - **Taking the root for the main structure.** It is only the single cut that lowers the SSE most.
 # - **Confusing the two size limits.** `min_samples_split` is about the parent, and
 #   `min_samples_leaf` about each child.
-# - **Admiring a training error of zero.** Any tree can reach it, given distinct inputs and enough
-#   leaves.
+# - **Admiring a perfect fit.** Any tree can reach it, given distinct inputs and enough leaves.
 # - **Comparing programs on their defaults.** treelab limits and prunes as rpart does; scikit-learn
 #   does neither unless asked.
 #

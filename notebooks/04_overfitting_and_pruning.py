@@ -51,12 +51,14 @@ def rmse(tree, plots):
     return np.sqrt(np.mean((plots["biomass"] - tree.predict(plots)) ** 2))
 
 
+def describe(tree):
+    return f"{tree.n_leaves_} leaves: training {rmse(tree, train):.3f}, test {rmse(tree, test):.3f}"
+
+
 stump = tl.RegressionTree(max_depth=1).fit(X, y)
 full = tl.RegressionTree(cp=0, min_samples_split=4, min_samples_leaf=2).fit(X, y)
 for name, tree in {"stump": stump, "full": full}.items():
-    print(
-        f"{name}: {tree.n_leaves_} leaves, training {rmse(tree, train):.3f}, test {rmse(tree, test):.3f}"
-    )
+    print(name, describe(tree))
 
 # %% [markdown]
 # The stump **underfits**: it is too simple to follow the pattern, and scores 3.068 on the test
@@ -125,7 +127,8 @@ show(
 )
 
 # %% [markdown]
-# For hand work we write a leaf as a list of its targets, and a split as a pair of branches.
+# For hand work we write a leaf as a list of its targets, and a split as a pair of branches. `low`
+# is the root's left child, `high` is its right child, and `inner` is the last split below `high`.
 
 # %%
 low, inner = ([1], [3]), ([8, 8], [14])
@@ -151,7 +154,9 @@ def sse(values):
 #
 # $$ g(t) = \frac{\text{SSE}(t) - \text{SSE}(T_t)}{|T_t| - 1} . $$
 #
-# This **strength** is the error that the branch saves for each leaf that it adds.
+# This **strength** is the error that the branch saves for each leaf that it adds. Take `high`,
+# whose four values have a mean of 11 and an SSE of 36. Its three leaves have no error at all, so
+# its strength is $36 / (3 - 1) = 18$.
 
 
 # %%
@@ -161,6 +166,8 @@ def strength(branch):
     return saved / (len(parts) - 1)
 
 
+values = np.concatenate(leaves(high))
+print(f"high: mean {values.mean():.0f}, SSE {sse(values):.0f}, {len(leaves(high))} leaves")
 branches = {"whole": whole, "low": low, "high": high, "inner": inner}
 print({name: float(strength(branch)) for name, branch in branches.items()})
 
@@ -199,7 +206,10 @@ prices = pd.Index(np.linspace(0, 125, 126), name="alpha, the price of a leaf")
 errors = toy_path["rel_error"] * sse(toy["y"])
 costs = pd.DataFrame({f"{n} leaves": error + prices * n for n, error in errors.items()}, prices)
 ax = illustrations.cheapest_lines(
-    costs.rename(columns={"1 leaves": "1 leaf"}), "SSE + alpha × leaves", top=330
+    costs.rename(columns={"1 leaves": "1 leaf"}),
+    "SSE + alpha × leaves",
+    top=330,
+    bends=toy_path["alpha"].round()[:-1],
 )
 show(
     ax,
@@ -254,12 +264,15 @@ curves.loc[[1, curves["test"].idxmin(), large.n_leaves_]].round(3)
 #
 # ## Cross-validation
 #
-# Deal the training plots into ten **folds**. Hold one fold out, grow and prune a tree on the other
-# nine, and record the squared error of each held-out plot. Do that for every fold, and each plot
-# has been predicted once by a tree that never saw it. This is **cross-validation**.
+# We could set aside a third part of the data, a **validation set**, to compare the prices on. But
+# we have too few plots to spare, so we let them take turns. Deal the training plots into ten
+# **folds**. Hold one fold out, grow and prune a tree on the other nine, and record each held-out
+# plot's squared error, which we call its **loss**. Do that for every fold, and each plot has been
+# predicted once by a tree that never saw it. This is **cross-validation**.
 #
-# `RRandom` deals the folds as R would from the same seed. Every random step needs a seed, or the
-# numbers change from run to run.
+# A fold's tree sees nine tenths of the rows, and so about nine tenths of the SSE. We shrink the
+# price to match. `RRandom` deals the folds as R would, and its **seed** makes it deal the same
+# ones on every run.
 
 # %%
 from sklearn.base import clone
@@ -271,41 +284,48 @@ def held_out_losses(alpha):
     losses = np.empty(len(X))
     for kept, held in folds.split():
         tree = clone(large).fit(X.iloc[kept], y.iloc[kept])  # clone copies the settings
-        cp = alpha * len(kept) / len(X) / sse(y.iloc[kept])  # fewer rows, so a lower price
+        fold_alpha = alpha * len(kept) / len(X)
+        cp = fold_alpha / sse(y.iloc[kept])
         losses[held] = (y.iloc[held] - tree.prune(cp=cp).predict(X.iloc[held])) ** 2
     return losses
 
 
 # %% [markdown]
 # Each fold grows its own tree, so what we are testing is a price and not one particular subtree. A
-# row of the path is best over a range of prices, from its own `alpha` to that of the row above. We
-# test it at the geometric mean of the two, the square root of their product.
+# row of the path is best over a range of prices, from its own `alpha` to that of the row above.
+# Prices span orders of magnitude, so we test it at their middle on a log scale, which is the
+# square root of their product. Here is one row, picked by its number of leaves.
 
 # %%
 alphas = large.pruning_path().set_index("leaves")["alpha"]
-losses = held_out_losses(np.sqrt(alphas[4] * alphas[3]))
+row, row_above = 4, 3
+losses = held_out_losses(np.sqrt(alphas[row] * alphas[row_above]))
 print(f"xerror {losses.sum() / sse(y):.4f}, xstd {losses.std() * np.sqrt(len(y)) / sse(y):.4f}")
 
 # %% [markdown]
-# The cross-validated error, `xerror`, is again a share of the root's training error: 0.6944. It is
-# a sum of noisy losses, so it has a **standard error**, `xstd`, which is roughly how far it would
-# move with another sample of plots: 0.0820.
+# The cross-validated error, `xerror`, is again a share of the root's training error: 0.6944. Its
+# **standard error**, `xstd`, says roughly how far it would move with another sample of plots. For
+# a sum of $n$ losses that is $\sqrt{n}$ times their standard deviation, and on the same scale it
+# comes to 0.0820.
 #
-# `tl.cp_table` does this for every row of the path. Here are its first rows; find ours among them.
+# `tl.cp_table` does this for every row of the path. It takes only the settings from the tree that
+# it is given, and fits afresh. Here are its first rows; find ours among them.
 
 # %%
 table = tl.cp_table(large, X, y, cv=folds)
 table.set_index("leaves")[["cp", "rel_error", "xerror", "xstd"]].head(9).round(4)
 
 # %% [markdown]
-# `rel_error` keeps falling, as training error must. `xerror` drops to 0.6944 and then only
-# wobbles, by much less than its standard error.
+# `rel_error` keeps falling, as training error must. `xerror` starts at 1.0067, a little worse than
+# the root's training error, because each fold's mean comes from other plots. It drops to 0.6944
+# and then only wobbles, by much less than its standard error. One could simply stop adding leaves
+# where it first rises, but a wobble may hide a lower point further on.
 #
 # ## The 1-SE rule
 #
 # When the curve is that flat, the position of its minimum is mostly luck. The **one-standard-error
-# rule** treats all trees within one standard error of the minimum as equally good, and takes the
-# smallest of them.
+# rule**, from Breiman and his co-authors, treats all trees within one standard error of the
+# minimum as equally good, and takes the smallest of them.
 
 # %%
 best = table.loc[table["xerror"].idxmin()]
@@ -320,10 +340,9 @@ print(f"by hand {chosen['leaves']:.0f} leaves; treelab {tl.one_se_rule(table)['l
 
 # %%
 pruned = large.prune(cp=chosen["cp"])
-print(
-    f"{pruned.n_leaves_} leaves: training {rmse(pruned, train):.3f}, test {rmse(pruned, test):.3f}"
-)
-print(f"full tree: test {rmse(full, test):.3f}; best on the path: {curves['test'].min():.3f}")
+print(describe(pruned))
+print(f"test error of full {rmse(full, test):.3f}, of large {rmse(large, test):.3f}")
+print(f"best on the path: {curves['test'].min():.3f}")
 
 # %% tags=["hide-input"]
 ax = charts.lines(curves, "RMSE (biomass units)")
@@ -341,61 +360,63 @@ show(
 )
 
 # %% [markdown]
-# With 4 leaves, the pruned tree scores 2.600, a little better than the 2.661 of the full tree. But
-# it is some way from the best on its own path, 2.330. Was the rule unlucky, or is it too cautious?
+# With 4 leaves, the pruned tree scores 2.600. That beats the full tree, at 2.661. But it does not
+# beat the large tree that it was cut from, at 2.541, and it is far from the best on its path,
+# 2.330. Was the rule unlucky, or is it too cautious?
 #
 # ## One split of the data is noisy
 #
 # A single test set cannot tell us. So we repeat the whole procedure on many random divisions of
-# the plots, and each time score three choices on the plots held back.
+# the plots, and each time score three choices from the large tree's path on the plots held back.
+# The full tree, with its tiny nodes, joins them.
 
 # %%
 plots, results = tl.load_biomass(), []
 for seed in range(100):
     some = plots.sample(len(train), random_state=seed)
-    tree = clone(large).fit(some[predictors], some["biomass"])
-    cv = tl.cp_table(tree, some[predictors], some["biomass"])
-    cps = {
-        "1-SE rule": tl.one_se_rule(cv)["cp"],
-        "minimum": cv["cp"][cv["xerror"].idxmin()],
-        "unpruned": 0,
+    data = some[predictors], some["biomass"]
+    grown, cv = clone(large).fit(*data), tl.cp_table(large, *data)
+    rivals = {
+        "1-SE rule": grown.prune(cp=tl.one_se_rule(cv)["cp"]),
+        "minimum": grown.prune(cp=cv["cp"][cv["xerror"].idxmin()]),
+        "large": grown,
+        "full": clone(full).fit(*data),
     }
-    for rule, cp in cps.items():
-        subtree = tree.prune(cp=cp)
-        results.append((seed, rule, subtree.n_leaves_, rmse(subtree, plots.drop(some.index))))
+    for rule, tree in rivals.items():
+        results.append((seed, rule, tree.n_leaves_, rmse(tree, plots.drop(some.index))))
 
 # %% [markdown]
 # Here are the averages over the 100 divisions, with the standard deviation of the test error.
 
 # %%
 results = pd.DataFrame(results, columns=["seed", "rule", "leaves", "test"])
-results.groupby("rule").agg(
-    leaves=("leaves", "mean"), test=("test", "mean"), spread=("test", "std")
-).round(2)
+errors = results.pivot(index="seed", columns="rule", values="test")[list(rivals)]
+print("the minimum beats the 1-SE rule", (errors["minimum"] < errors["1-SE rule"]).sum(), "times")
+sizes = results.groupby("rule")["leaves"].mean().round(1)
+errors.agg(["mean", "std"]).T.round(3).assign(leaves=sizes)
 
 # %% tags=["hide-input"]
-ax = charts.strips(
-    results.pivot(index="seed", columns="rule", values="test"), "test RMSE (biomass units)"
-)
+ax = charts.strips(errors, "test RMSE (biomass units)")
 show(
     ax,
     "many-divisions",
-    title="The luck of the division outweighs the choice of rule",
+    title="One division says little; many show the differences",
     caption="Each dot is one division into training and test plots.",
-    alt="Three overlapping rows of dots, one for each rule. Their means differ by much less "
-    "than the width of any row.",
+    alt="Four overlapping rows of dots, one for each kind of tree. The full tree is worst. "
+    "Their means differ by much less than the width of any row.",
 )
 
 # %% [markdown]
-# Two things stand out. First, the test error of any one rule has a standard deviation of 0.27 or
-# more, which is more than any difference between the rules. One division could have put them in
-# any order.
+# A single test score has a standard deviation of 0.244 or more, so one division could have put
+# these trees in any order. Over many, a pattern appears.
 #
-# Second, the 1-SE rule does cost something here. It averages 2.66, against 2.57 for the minimum,
-# and in return it gives a tree half the size. The unpruned tree does as well as the minimum, at
-# 2.58, because its node sizes already hold it back, but it needs twice the leaves. Take the
-# minimum if you only want predictions. Take the 1-SE tree if someone will read it, as it drops the
-# ragged lower splits that another sample would not repeat.
+# Overfitting has a real cost: the full tree is worst, at 2.840. The 1-SE rule has a smaller one.
+# It averages 2.661 against 2.566 for the minimum, which beats it in 70 of the divisions, and in
+# return it gives a tree half the size. The large tree predicts about as well as the minimum,
+# because its node sizes already hold it back, but it needs twice the leaves.
+#
+# So take the minimum if you only want predictions. Take the 1-SE tree if someone will read it,
+# since it drops the ragged lower splits that another sample would not repeat.
 #
 # ## The final tree
 #
@@ -403,10 +424,12 @@ show(
 # leaves. `tl.plot_cp` draws the table.
 
 # %%
-final = tl.cp_table(large, plots[predictors], plots["biomass"], cv=RRandom(2020).folds(len(plots)))
+data = plots[predictors], plots["biomass"]
+final = tl.cp_table(large, *data, cv=RRandom(2020).folds(len(plots)))
+final_tree = clone(large).fit(*data).prune(cp=tl.one_se_rule(final)["cp"])
 print("unpruned:", final["leaves"].max(), "leaves")
 print("minimum: ", final["leaves"][final["xerror"].idxmin()], "leaves")
-print(f"1-SE:     {tl.one_se_rule(final)['leaves']:.0f} leaves")
+print("1-SE:    ", final_tree.n_leaves_, "leaves")
 
 # %% tags=["hide-input"]
 ax = tl.plot_cp(final)
@@ -438,7 +461,10 @@ show(
 #   believe them. With small nodes they raise the test error too.
 # - **Reading `rel_error` as test error.** It is training error. Use `xerror`.
 # - **Choosing on the test set.** Its score is then no longer honest.
-# - **Leaving `cp` at its default for `cp_table`.** The path then stops at that price. Pass `cp=0`.
+# - **Leaving `cp` at its default for `cp_table`.** The path then stops at that price. Give the
+#   tree `cp=0` first.
+# - **Typing in a rounded `cp`.** Each is the very edge of its range, so rounding it down gives the
+#   next larger tree. Use `chosen["cp"]`, or `prune(leaves=...)`.
 # - **Mixing up `alpha`, `cp` and `ccp_alpha`.** They are one price on three scales.
 #
 # ## Exercises
@@ -446,7 +472,7 @@ show(
 # ### Exercise 4.1 ★ Change the scale
 #
 # You pruned a tree on the training plots `X`, `y` with the `cp` below. Which `ccp_alpha` gives the
-# same tree in scikit-learn?
+# same tree in scikit-learn, if the node sizes are the same too?
 #
 # <details><summary>Hint</summary>
 #

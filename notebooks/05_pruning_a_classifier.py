@@ -26,7 +26,7 @@
 #
 # We put a quarter of the passengers aside for lesson 6. The division is **stratified**: both parts
 # have the same share of survivors. Then we grow a tree on the rest, and let it split any node of
-# 10 or more.
+# 10 or more, into leaves of at least a third of that.
 
 # %%
 import numpy as np
@@ -38,9 +38,8 @@ from treelab.course import RRandom, charts, check, illustrations, show, slider, 
 train, _ = titanic_split()
 X, y = train.drop(columns="survived"), train["survived"]
 large = tl.ClassificationTree(cp=0, min_samples_split=10).fit(X, y)
-print(
-    f"{large.n_leaves_} leaves; {large.nodes()['feature'].nunique()} of {X.shape[1]} columns used"
-)
+n_used = large.nodes()["feature"].nunique()
+print(f"{large.n_leaves_} leaves; {n_used} of {X.shape[1]} columns used")
 
 # %% [markdown]
 # It has 50 leaves and uses all 7 columns. `brief=True` draws it with small boxes.
@@ -81,15 +80,17 @@ table.set_index("leaves")[["nsplit", "cp", "rel_error", "xerror", "xstd"]].round
 # %% [markdown]
 # Each row is a subtree, and `nsplit` counts its splits, always one fewer than its leaves. The
 # first split, on sex, is worth a `cp` of 0.424: it removes that share of the root's errors. No
-# later split is worth more than 0.02267.
+# later branch saves more than 0.02267 for each leaf that it adds. Where the table skips a size,
+# several splits are pruned together.
 #
 # `rel_error` falls all the way down, to 0.317. `xerror` bottoms out at 0.499 and then creeps up to
 # 0.563. Apply the 1-SE rule.
 
 # %%
 best, chosen = table.loc[table["xerror"].idxmin()], tl.one_se_rule(table)
-print(f"minimum: {best['nsplit']:.0f} splits; limit {best['xerror'] + best['xstd']:.3f}")
-print(f"1-SE:    {chosen['nsplit']:.0f} splits; xerror {chosen['xerror']:.3f}")
+print(f"limit: {best.xerror + best.xstd:.3f}")
+for name, row in {"minimum": best, "1-SE": chosen}.items():
+    print(f"{name}: {row.nsplit:.0f} splits, {row.leaves:.0f} leaves, xerror {row.xerror:.3f}")
 print(f"that is an error rate of {chosen['xerror'] * root_errors / len(y):.1%}")
 
 # %% tags=["hide-input"]
@@ -105,9 +106,9 @@ show(
 
 
 # %% [markdown]
-# The minimum has 8 splits. The tree with 5 splits has an `xerror` of 0.525, under the limit of
-# 0.531, so the rule prefers it. The two are different choices, and a report should say which one
-# it used. We can expect this tree to misjudge about 20.1% of new passengers.
+# The minimum sets a limit of 0.531. A tree with three fewer splits has an `xerror` of 0.525, which
+# is under it, so the rule prefers that one. The two are different choices, and a report should say
+# which one it used. We can expect this tree to misjudge about 20.1% of new passengers.
 #
 # Raise the price of a leaf yourself, and watch the branches fall.
 
@@ -121,7 +122,10 @@ def draw(row):
 
 
 rows = table[table["leaves"] < 12][::-1]
-labels = {row: f"cp = {cp:.3g}: {rows['nsplit'][row]} splits" for row, cp in rows["cp"].items()}
+labels = {
+    row: f"cp = {cp:.3g}: {rows['leaves'][row]} leaves".replace(": 1 leaves", ": the root alone")
+    for row, cp in rows["cp"].items()
+}
 slider(
     draw,
     labels,
@@ -141,14 +145,14 @@ slider(
 # shuffles.
 
 # %%
-picks = [
-    tl.one_se_rule(tl.cp_table(large, X, y, random_state=seed))["leaves"] for seed in range(20)
-]
-pd.Series(picks, name="leaves").astype(int).value_counts().sort_index().to_frame("shuffles").T
+tables = [tl.cp_table(large, X, y, random_state=seed) for seed in range(20)]
+picks = pd.Series([int(tl.one_se_rule(other)["leaves"]) for other in tables], name="leaves")
+picks.value_counts().sort_index().to_frame("shuffles").T
 
 # %% [markdown]
-# The rule always picks a small tree, but not always the same one. Fix the seed so that others can
-# repeat your work, and do not make much of the exact size.
+# The rule always picks a small tree, but not always the same one. `cp_table` always shuffles from
+# the same seed unless you give it another, so others can repeat your work. But do not make much of
+# the exact size.
 #
 # ## Reading the tree
 
@@ -203,12 +207,13 @@ print(f"{men['age'].isna().sum()} of {len(men)} men have no recorded age")
 # %%
 known = men.dropna(subset="age")
 is_boy = known["age"] < 9.5
+print("men of known age:", len(known))
 print("agreements of the larger side:", (~is_boy).sum())
 print("agreements of sibsp >= 3.5:   ", ((known["sibsp"] >= 3.5) == is_boy).sum())
 
 # %% [markdown]
-# It agrees on 470 men, against 465 for the lazy policy. That is a slim win, but it counts. treelab
-# tries every cut of every other column, and keeps the best few that win.
+# It agrees on 470 of the 497, against 465 for the lazy policy. That is a slim win, but it counts.
+# treelab tries every cut of every other column, and keeps the best few that win.
 
 # %%
 nodes = tree.nodes()
@@ -247,7 +252,7 @@ show(
 # %%
 first_class = men["pclass"].eq("1st").to_frame("first_class")
 for risk in ("error", "impurity"):
-    print(tl.ClassificationTree(prune_by=risk).fit(first_class, y[men.index]), end="\n\n")
+    print(tl.ClassificationTree(cp=0, prune_by=risk).fit(first_class, y[men.index]), end="\n\n")
 
 # %% [markdown]
 # Both groups of men mostly died, so pruning by error leaves only the root. Pruning by impurity
@@ -286,29 +291,33 @@ pd.DataFrame(sums).rename_axis(columns="leaves").round(3)
 iris = tl.load_iris()
 petals, species = iris[["petal_length", "petal_width"]], iris["species"]
 trees = {}
-for cp, size in [(0.1, 20), (0.001, 20), (0.001, 2)]:
+for cp, size in [(0.1, 20), (0.001, 20), (0.1, 2), (0.001, 2)]:
     trees[cp, size] = tl.ClassificationTree(cp=cp, min_samples_split=size).fit(petals, species)
     wrong = (trees[cp, size].predict(petals) != species).sum()
     print(f"cp {cp}, min_samples_split {size}: {trees[cp, size].n_leaves_} leaves, {wrong} wrong")
 
 # %% [markdown]
-# Lowering `cp` from 0.1 to 0.001 changes nothing by itself, since the default node sizes stop
-# growth first. A low price only keeps what has been grown. When nodes of any size may split, the
-# boxes multiply.
+# Lowering `cp` from 0.1 to 0.001 changes nothing by itself. The default node sizes only allow
+# further splits that correct no mistake, and those go at any price. When nodes of any size may
+# split, the low price keeps 7 leaves.
 
 # %% tags=["hide-input"]
 axes = charts.panels("Pruned", "Grown to the end", size=(8.6, 3.9), sharey=True)
-tl.plot_partition(trees[0.1, 20], petals, species, axes[0], key=False)
+tl.plot_partition(trees[0.1, 2], petals, species, axes[0], key=False)
 tl.plot_partition(trees[0.001, 2], petals, species, axes[1])
 show(
     axes,
     "iris-partitions",
     title="The extra boxes fence off single flowers",
-    caption="The iris petal plane. Each species gets a union of rectangles, so a slanting border "
-    "can only be followed in steps, where a linear classifier would draw one line.",
+    caption="The iris petal plane, with nodes of any size, at a high price and at a low one.",
     alt="Two maps of petal length and width. On the left, three boxes hold one species each. "
     "On the right, small extra boxes surround a few flowers where two species meet.",
 )
+
+# %% [markdown]
+# Each species gets a union of rectangles. The natural border between the two larger species is a
+# slanting line, which a linear classifier would draw in one stroke. A tree can only follow it as a
+# staircase, and the last steps rest on very few flowers.
 
 # %%
 print("flowers in each leaf:", sorted(trees[0.001, 2].rules()["n"]))
@@ -332,7 +341,8 @@ print("flowers in each leaf:", sorted(trees[0.001, 2].rules()["n"]))
 # - **Calling the minimum "the 1-SE tree".** The rule takes the smallest tree under the limit.
 # - **Reading a probability for the wrong class.** Look at the heading.
 # - **Trusting a small leaf.** Read `n` beside the probability.
-# - **Cross-validating without a seed.** The chosen size may change on the next run.
+# - **Trusting one shuffle.** Another seed may choose another size, so report the one that you
+#   used.
 # - **Expecting a low `cp` to add splits.** The node sizes and the depth may have stopped growth
 #   already.
 #

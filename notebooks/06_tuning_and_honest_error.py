@@ -44,7 +44,8 @@ print("missing:", X.isna().sum()[lambda count: count > 0].to_dict())
 #
 # Our tree could route the missing values by surrogates, but most models cannot. So that all get
 # the same data, we **impute**: a missing number becomes its column's median, and a missing level
-# becomes the commonest one. A tree needs nothing more, neither scaling nor dummy columns.
+# becomes the commonest one. A tree needs nothing more, neither scaling nor **dummy columns**, the
+# columns of zeros and ones, one for each level, that most models need in place of a category.
 
 # %%
 from sklearn.compose import make_column_transformer
@@ -77,23 +78,32 @@ pipeline = Pipeline([("impute", imputer), ("tree", tl.ClassificationTree(min_sam
 # We try every pairing of some prices with some depths, on stratified folds. Two scores are
 # recorded. Both judge the predicted probabilities, and both get a full definition below.
 #
-# - **AUC** is the chance that a random survivor is given a higher probability than a random
-#   victim. Higher is better.
+# - **AUC**, short for the area under the ROC curve, is the chance that a random survivor is given
+#   a higher probability than a random victim. Higher is better.
 # - The **Brier score** is the mean squared error of the probabilities. Lower is better, so
-#   scikit-learn negates it.
+#   scikit-learn negates it, and `make_scorer` tells it so.
+#
+# In the grid, `tree__cp` means the setting `cp` of the step named `tree`. `logspace` spreads the
+# prices evenly on a log scale.
 
 # %%
 from sklearn.metrics import brier_score_loss, make_scorer
-from sklearn.model_selection import GridSearchCV
 
 grid = {"tree__cp": np.logspace(-10, -1, 5), "tree__max_depth": [1, 4, 7, 10]}
 folds = RRandom(2026).stratified_folds(y, 5)
 brier = make_scorer(
     brier_score_loss, greater_is_better=False, response_method="predict_proba", pos_label="survived"
 )
-search = GridSearchCV(
-    pipeline, grid, cv=folds, scoring={"auc": "roc_auc", "brier": brier}, refit=False
-)
+
+# %% [markdown]
+# `GridSearchCV` cross-validates every setting. With `refit=False` it only reports the scores, and
+# leaves the choice to us.
+
+# %%
+from sklearn.model_selection import GridSearchCV
+
+scoring = {"auc": "roc_auc", "brier": brier}
+search = GridSearchCV(pipeline, grid, cv=folds, scoring=scoring, refit=False)
 found = pd.DataFrame(search.fit(X, y).cv_results_)
 print(f"{len(found)} settings, {len(found) * search.n_splits_} fits")
 
@@ -101,14 +111,15 @@ print(f"{len(found)} settings, {len(found) * search.n_splits_} fits")
 # %% [markdown]
 # That makes 20 settings and 100 fits. For each setting we want the mean score over the folds, and
 # the standard error of that mean: the folds' sample standard deviation, over the square root of
-# their number. The column `std_test_auc` is not that.
+# their number. scikit-learn's own `std_test_auc` is the spread of single folds, and not the error
+# of their mean.
 
 
 # %%
 def summarise(found):
-    aucs = found.filter(regex=r"split\d+_test_auc")
-    settings = {"cp": found["param_tree__cp"], "depth": found["param_tree__max_depth"]}
-    return pd.DataFrame(settings | {"auc": aucs.mean(axis=1), "se": aucs.sem(axis=1)})
+    aucs = found.filter(regex="split.*auc")  # a column for each fold
+    scores = pd.DataFrame({"cp": found["param_tree__cp"], "depth": found["param_tree__max_depth"]})
+    return scores.assign(auc=aucs.mean(axis=1), se=aucs.sem(axis=1))
 
 
 scores = summarise(found).assign(brier=-found["mean_test_brier"])
@@ -116,8 +127,9 @@ top = scores.sort_values("auc", ascending=False, kind="stable").head(5)
 print(top.to_string(index=False, float_format="{:.4g}".format))
 
 # %% [markdown]
-# The best AUC is 0.8463, with a standard error of 0.01823, at depth 7. Depth 10 is behind at
-# 0.8326.
+# The best AUC is 0.8463, with a standard error of 0.01823, at depth 7. Depth 10 has 0.8326, less
+# than one standard error behind. The figure shows that by Brier score a shallower tree does just
+# as well, so the winner also depends on the score.
 
 # %% tags=["hide-input"]
 axes = charts.panels("AUC: higher is better", "Brier score: lower is better", size=(8.6, 3.6))
@@ -137,16 +149,23 @@ show(
 )
 
 # %% [markdown]
-# The lines are flat for a reason. Mistakes come in whole numbers, so a leaf that corrects any is
-# worth a certain least `cp`.
+# The lines are flat for a reason. A branch that survives pruning corrects at least one mistake,
+# and shares that saving among a few leaves. So all prices far below the worth of one mistake prune
+# alike. The range that mattered in lesson 5 falls between our last two prices, so let us look
+# there.
 
 # %%
 print(f"one mistake, as a share of the root's: {1 / (y == 'survived').sum():.4f}")
+finer = {"tree__cp": [0.002, 0.005, 0.01, 0.02], "tree__max_depth": [7]}
+second_search = GridSearchCV(pipeline, finer, cv=folds, scoring={"auc": "roc_auc"}, refit=False)
+summarise(pd.DataFrame(second_search.fit(X, y).cv_results_)).set_index("cp").round(3)
 
 
 # %% [markdown]
-# Prices far below 0.0027 all prune alike, and the range that mattered in lesson 5 falls between
-# our last two. Always check that a grid covers the range where something happens.
+# One mistake is worth 0.0027, and above that the score does respond, falling from 0.848 to 0.795.
+# Nothing here is clearly better than our best, so we carry on with the first grid. But it spent
+# most of its fits where nothing happens, and it offered no tree of medium size. Always look at
+# what a grid covers.
 #
 # ### The 1-SE rule among settings
 #
@@ -178,9 +197,8 @@ ax = tl.plot_tree(tuned[-1], brief=True)
 show(
     ax,
     "tuned-tree",
-    title="Tuning for AUC keeps more leaves than tuning for mistakes",
-    caption="The tuned tree. Extra leaves give finer grades of probability, which helps to rank "
-    "the passengers. Scroll sideways if it does not fit.",
+    title="At so low a price, the tuned tree keeps 21 leaves",
+    caption="The tuned tree. Only its depth limit has held it back.",
     alt="A tree of moderate size. It begins with sex, class and age, like the pruned tree of "
     "the last lesson, and adds many questions about fare and age.",
 )
@@ -219,16 +237,14 @@ from sklearn.metrics import log_loss, roc_auc_score
 
 def six_scores(chance):
     predicted = chance > 0.5
-    return pd.Series(
-        {
-            "accuracy": np.mean(predicted == survived),
-            "sensitivity": np.mean(predicted[survived]),
-            "specificity": np.mean(~predicted[~survived]),
-            "AUC": roc_auc_score(survived, chance),
-            "Brier": np.mean((survived - chance) ** 2),
-            "log loss": log_loss(survived, chance),
-        }
-    )
+    return pd.Series({
+        "accuracy": np.mean(predicted == survived),
+        "sensitivity": np.mean(predicted[survived]),
+        "specificity": np.mean(~predicted[~survived]),
+        "AUC": roc_auc_score(survived, chance),
+        "Brier": np.mean((survived - chance) ** 2),
+        "log loss": log_loss(survived, chance),
+    })
 
 
 # %% [markdown]
@@ -252,8 +268,8 @@ pd.DataFrame({name: six_scores(values) for name, values in chances.items()}).rou
 # finding no survivor at all. That is why accuracy alone can mislead.
 #
 # The tree has an accuracy of 0.8110 and an AUC of 0.8611, and logistic regression is close behind
-# on both. Gaps this small, on a test set of this size, could easily be luck. But on log loss the
-# tree loses clearly, by 0.5359 to 0.4511. Why?
+# on both. Gaps this small, on a test set of this size, could easily be luck. On log loss the tree
+# looks much worse, with 0.5359 against 0.4511. Why?
 
 # %%
 was_ruled_out = np.where(survived, chance, 1 - chance) == 0
@@ -316,7 +332,8 @@ for _ in range(100):
     tree = tl.ClassificationTree(cp=0, min_samples_split=4).fit(some, tosses)
     table = tl.cp_table(tree, some, tosses)
     best = table.loc[table["xerror"].idxmin()]
-    claimed = 1 - best["xerror"] * tree.nodes().loc[0, "risk"] / len(some)
+    root_mistakes = tree.nodes().loc[0, "risk"]
+    claimed = 1 - best["xerror"] * root_mistakes / len(some)  # xerror as an accuracy
     trials.append((claimed, tree.prune(cp=best["cp"]).score(some, new_tosses)))
 trials = pd.DataFrame(trials, columns=["the winner's own score", "on new tosses"])
 print(trials.mean().round(3).to_dict())
@@ -347,27 +364,37 @@ show(
 # only the other rows, picks a setting. The held-out fold then scores the result.
 #
 # We saw that the small prices all prune much alike, and that the largest only repeats the stump,
-# so one price is enough. `refit` takes our rule, and makes the search end by fitting the setting
-# that it chose.
+# so one price is enough. Given a function as `refit`, the search uses it to pick a setting, and
+# ends by fitting that one.
 
 # %%
 from sklearn.model_selection import StratifiedKFold, cross_validate
 
+
+def row_of_choice(results):
+    return simplest_good(summarise(pd.DataFrame(results))).name  # a row's name is its number
+
+
 inner = GridSearchCV(
     pipeline,
-    grid | {"tree__cp": [choice["cp"]]},
+    {"tree__cp": [0.0005], "tree__max_depth": [1, 4, 7, 10]},
     cv=StratifiedKFold(5, shuffle=True, random_state=0),
     scoring={"auc": "roc_auc"},
-    refit=lambda found: simplest_good(summarise(pd.DataFrame(found))).name,
+    refit=row_of_choice,
 )
+
+# %% [markdown]
+# `inner` now behaves like any other model, so the outer loop is ordinary cross-validation.
+
+# %%
 outer = cross_validate(inner, X, y, cv=folds, scoring="roc_auc", return_estimator=True)
 print("depths chosen:", [search.best_params_["tree__max_depth"] for search in outer["estimator"]])
 print(f"nested AUC {outer['test_score'].mean():.4f}; the winner's own {choice['auc']:.4f}")
 
 # %% [markdown]
-# The nested estimate is 0.8145, below the 0.8463 that the winner gave itself. The inner searches
-# had fewer rows, and most of them settled on a shallower tree. So the choice of depth was partly
-# luck, and the nested figure counts that luck as part of the method.
+# The nested estimate is 0.8145, below the 0.8463 that the winner gave itself. Not all of that gap
+# is the winner's luck. The inner searches had fewer rows, and most of them settled on a shallower
+# tree, so a nested estimate tends to err on the low side. That is the safe side.
 #
 # It estimates how well the whole *procedure* does, and not one particular tree. To get a tree to
 # use, run the search once more on all the rows. Our test set happened to be kinder than either

@@ -45,8 +45,11 @@ print(f"the first sample has {len(samples[0])} rows, of which {len(set(samples[0
 # We now have 500 samples. Fit the tree of lesson 3 to the first few, and look at the root.
 
 # %%
+from sklearn.base import clone
+
 settings = tl.RegressionTree(max_depth=3, min_samples_leaf=10, cp=0)
-print("all the plots:", settings.fit(X, y).nodes().loc[0, "question"])
+whole = clone(settings).fit(X, y)
+print("all the plots:", whole.nodes().loc[0, "question"])
 for rows in samples[:4]:
     print("a sample:     ", settings.fit(X.iloc[rows], y.iloc[rows]).nodes().loc[0, "question"])
 
@@ -63,18 +66,18 @@ print(f"quartiles of its cut: {cuts.quantile(0.25):.2f} and {cuts.quantile(0.75)
 
 # %% [markdown]
 # The choice of column is fairly steady: temperature wins in 86.8% of the samples, and moisture in
-# the rest. The cut is anything but steady. Even the middle half of its values stretches from 2.86
-# to 6.64.
+# the rest. On a harder problem, such as the one in lesson 9, the column changes too. The cut is
+# anything but steady. Even the middle half of its values stretches from 2.86 to 6.64.
 
 # %% tags=["hide-input"]
 ax = charts.histogram(
     cuts, "cut on temperature", "number of samples", bins=np.arange(0, 10.1, 0.25)
 )
-charts.mark(ax, "the cut on all the plots", x=settings.fit(X, y).nodes().loc[0, "threshold"])
+charts.mark(ax, "the cut on all the plots", x=whole.nodes().loc[0, "threshold"])
 show(
     ax,
     "root-cut-over-samples",
-    title="The root's cut could have been almost anywhere",
+    title="The root's cut wanders over half the range",
     caption="Where the root cuts temperature, in the bootstrap samples that chose that column.",
     alt="A histogram with several separate peaks, spread over more than half of the "
     "temperature range. The cut found on the original data is at the right-hand peak.",
@@ -91,7 +94,7 @@ show(
 # %% tags=["hide-input"]
 def draw(number):
     axes = charts.panels("All the plots", "A bootstrap sample", size=(8.6, 3.9), sharey=True)
-    tl.plot_partition(settings, X, y, axes[0], key=False)
+    tl.plot_partition(whole, X, y, axes[0], key=False)
     tl.plot_partition(trees[number], X, y, axes[1])
     return axes
 
@@ -106,7 +109,8 @@ slider(
     caption="The tree on all the plots, beside the tree from one bootstrap sample. Both are drawn "
     "over the original plots.",
     alt="Two partitions of the biomass map. The thick root line and most of the thinner cuts "
-    "are in different places, though the broad pattern of high and low biomass is alike.",
+    "are in different places, and the sample's tree has lost the boundary between the "
+    "regimes.",
 )
 
 # %% [markdown]
@@ -129,7 +133,13 @@ print("leaves of the first four:", [tree.n_leaves_ for tree in forest[:4]])
 
 # %% tags=["hide-input"]
 axes = charts.panels(
-    "First sample", "Second sample", "Third sample", "Fourth sample", columns=2, size=(10.4, 6)
+    "First sample",
+    "Second sample",
+    "Third sample",
+    "Fourth sample",
+    columns=2,
+    size=(10.4, 6.2),
+    width_ratios=[1, 1.12],
 )
 for ax, tree in zip(axes, forest, strict=False):
     tl.plot_tree(tree, ax, max_depth=3, brief=True)
@@ -137,7 +147,8 @@ show(
     axes,
     "four-titanic-trees",
     title="Four samples agree about sex, and less and less below it",
-    caption="The top levels of trees fitted to four bootstrap samples of the same passengers.",
+    caption="The top levels of trees fitted to four bootstrap samples of the same passengers. A "
+    "box with dots stands for a branch that is not drawn.",
     alt="Four trees with the same root question about sex. Further down they differ in their "
     "columns, their cuts and their size.",
 )
@@ -147,6 +158,7 @@ show(
 # often each column is used at all, and how many different **sets** of columns turn up.
 
 # %%
+# A frozenset is a set that can itself go in a set.
 used = [frozenset(tree.nodes()["feature"].dropna()) for tree in forest]
 print({column: f"{np.mean([column in columns for columns in used]):.0%}" for column in passengers})
 print(f"{len(set(used))} different sets in {len(forest)} trees")
@@ -188,10 +200,11 @@ print(f"from {her_chances.min():.2f} to {her_chances.max():.2f}")
 # %% tags=["hide-input"]
 chances = pd.DataFrame({"man, second class": his_chances, "woman, third class": her_chances})
 ax = charts.strips(chances, "predicted probability of survival")
+charts.mark(ax, "even odds", x=0.5)
 show(
     ax,
     "two-passengers",
-    title="For some passengers, the trees do not even agree on the side",
+    title="The trees do not even agree on whether she survives",
     caption="Each dot is the prediction of one bootstrap tree.",
     alt="The man's dots form a tight cluster at low probabilities. The woman's are scattered "
     "over most of the range, on both sides of one half.",
@@ -206,23 +219,23 @@ show(
 #
 # We can separate the two causes. Shuffling the *columns* changes only how ties are broken.
 # Resampling the *rows* changes the data. For each, we measure the share of test passengers whose
-# predicted class differs from that of the original tree.
+# predicted class differs from that of the original tree. We choose nothing here, so it does no
+# harm to use them again.
 
 # %%
-rng, changed = np.random.default_rng(0), {}
-kinds = {
-    "default": tl.ClassificationTree(),
-    "unlimited": tl.ClassificationTree(cp=0, min_samples_split=2),
-}
-for name, kind in kinds.items():
-    original = kind.fit(passengers, fates).predict(test)
-    shuffled = [
-        kind.fit(passengers[rng.permutation(list(passengers))], fates).predict(test)
-        for _ in range(20)
-    ]
-    resampled = [tree.predict(test) for tree in tl.bootstrap(kind, passengers, fates, samples=20)]
-    changed[name] = {"ties": np.mean(shuffled != original), "data": np.mean(resampled != original)}
-pd.DataFrame(changed).T.round(3)
+rng = np.random.default_rng(0)
+
+
+def share_changed(tree):
+    original = tree.fit(passengers, fates).predict(test)
+    orders = [rng.permutation(list(passengers)) for _ in range(20)]
+    shuffled = [tree.fit(passengers[order], fates).predict(test) for order in orders]
+    resampled = [other.predict(test) for other in tl.bootstrap(tree, passengers, fates, samples=20)]
+    return f"ties {np.mean(shuffled != original):.1%}, data {np.mean(resampled != original):.1%}"
+
+
+print("default:  ", share_changed(tl.ClassificationTree()))
+print("unlimited:", share_changed(tl.ClassificationTree(cp=0, min_samples_split=2)))
 
 
 # %% [markdown]
@@ -250,10 +263,10 @@ importance = pd.Series(large.feature_importances_, noisy.columns).sort_values(as
 print(importance.round(3).to_dict())
 
 # %% [markdown]
-# The lottery gets 0.153, more than the class of the ticket at 0.102. The coin is just as
-# meaningless, and gets 0.021. The difference is in the number of tries: a column with many values
-# offers many cuts, and one of them will fit the noise in a node. Importance by gain leans towards
-# such columns, so fare and age are flattered too.
+# The lottery gets 0.153, more than the ticket class at 0.102. The coin is just as meaningless, and
+# gets 0.021. The difference is in the number of tries: a column with many values offers many cuts,
+# and one of them will fit the noise in a node. Importance by gain leans towards such columns, so
+# fare and age are flattered too.
 #
 # A fairer test uses rows that the tree has not seen. **Permutation importance** shuffles one
 # column of the test set, and measures how much the accuracy drops.
@@ -298,7 +311,7 @@ print(tl.RegressionTree(max_depth=2).fit(observed, y))
 # %% [markdown]
 # The tree makes cicadas its first question. For *predicting* biomass it is right to. But releasing
 # cicadas would not change the harvest, and nothing in the tree could tell you so. It shows where
-# the response changes, and is silent about why.
+# the target changes, and is silent about why.
 #
 # ## Summary
 #

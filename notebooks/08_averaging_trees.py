@@ -26,7 +26,8 @@
 # ## Bagging
 #
 # Grow a large tree on each of many bootstrap samples, and average their predictions. This is
-# **bagging**, short for bootstrap aggregating. With `tl.bootstrap` it takes two lines.
+# **bagging**, short for bootstrap aggregating, and a model made of many in this way is an
+# **ensemble**. With `tl.bootstrap` it takes two lines.
 
 # %%
 import numpy as np
@@ -105,13 +106,16 @@ predictions = {
 
 # %% [markdown]
 # Each array has a row for each of the 40 surveys, and a column for each spot. We compute both
-# terms at every spot, and average them over the map.
+# terms at every spot, and average them over the map. One correction is needed. An average of so
+# few fits still wobbles, by their variance over their number, and we take that off so as not to
+# mistake it for bias.
 
 
 # %%
 def decompose(fits):
     bias = fits.mean(axis=0) - grid["true_mean"]
-    return {"bias squared": np.mean(bias**2), "variance": fits.var(axis=0).mean()}
+    variance = fits.var(axis=0, ddof=1).mean()
+    return {"bias squared": np.mean(bias**2) - variance / len(fits), "variance": variance}
 
 
 parts = pd.DataFrame({name: decompose(fits) for name, fits in predictions.items()}).T
@@ -124,27 +128,28 @@ for ax, part in zip(axes, parts, strict=True):
 show(
     axes,
     "bias-and-variance",
-    title="Pruning trades bias for variance; averaging hardly has to",
+    title="Averaging removes more variance than pruning, and adds less bias",
     caption="The two avoidable parts of the error, averaged over the map. The noise is the same "
     "for every method.",
     alt="The full tree has little bias and much variance. Pruning more than halves the "
-    "variance and raises the bias. Bagging has the least variance, with a bias close to "
-    "the full tree's.",
+    "variance and raises the bias. Bagging has the least variance, with a bias between "
+    "the other two.",
 )
 
 # %% [markdown]
-# The full tree is nearly right on average, and almost all of its error is variance: 3.86. Pruning
-# does help with that, and cuts it to 1.74. But a few flat boxes cannot follow the slopes, so the
-# squared bias rises from 0.22 to 0.56. This is the **bias-variance trade-off**.
+# The full tree is nearly right on average, and almost all of its error is variance: 3.96. Pruning
+# does help with that, and cuts it to 1.78. But a few flat boxes cannot follow the slopes, so the
+# squared bias rises from 0.12 to 0.52. This is the **bias-variance trade-off**.
 #
-# Bagging cuts the variance further, to 1.13, and leaves the squared bias at 0.26.
+# Bagging cuts the variance further, to 1.16, and raises the squared bias only to 0.23.
 #
 # ### Why not zero?
 #
-# If $B$ trees were independent, each with variance $v$, their average would have variance $v/B$.
-# But they are grown from the same survey, and share its accidents. Let $\rho$ be the correlation
-# between any two. The variance of their sum has $B$ terms of $v$ and $B(B-1)$ covariances of
-# $\rho v$. Dividing by $B^2$ gives
+# Let $v$ be the variance of one bootstrap tree's prediction at some spot, over repeated surveys.
+# If $B$ such trees were independent, their average would have variance $v/B$. But they are grown
+# from the same survey, and share its accidents. Let $\rho$ be the correlation between the
+# predictions of any two. The variance of their sum has $B$ terms of $v$ and $B(B-1)$ covariances
+# of $\rho v$. Dividing by $B^2$ gives
 #
 # $$ \text{variance of the average} = \rho v + \frac{1 - \rho}{B} \, v . $$
 #

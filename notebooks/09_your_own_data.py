@@ -84,9 +84,8 @@ print("lowest moisture:", raw["moisture"].min())
 # Here are two more. Both read without complaint, and both are wrong.
 
 # %%
-sneaky = pd.read_csv(
-    io.StringIO("area;date\n1.250;03/04/2025\n980;05/04/2025"), sep=";", parse_dates=["date"]
-)
+file = io.StringIO("area;date\n1.250;03/04/2025\n980;05/04/2025")
+sneaky = pd.read_csv(file, sep=";", parse_dates=["date"])
 print("areas:", sneaky["area"].tolist())
 print("months:", sneaky["date"].dt.month_name().tolist())
 
@@ -115,9 +114,11 @@ survey["habitat"] = survey["habitat"].str.strip().str.lower()
 
 # %% [markdown]
 # Grazing has a natural order. Declared as an ordered category, it is cut only along that order.
+# Any spelling that is not on your list would become a missing value, so count those afterwards.
 
 # %%
 survey["grazing"] = pd.Categorical(survey["grazing"], ["None", "Light", "Heavy"], ordered=True)
+print("missing grazing:", survey["grazing"].isna().sum())
 survey.head(3)
 
 # %% [markdown]
@@ -138,9 +139,9 @@ survey.head(3)
 # | A level called `None` or `NA` | `keep_default_na=False`, with your own `na_values` |
 # | Units, currency signs, "about", odd minus signs or brackets | `.str.replace(...)`, then `pd.to_numeric` |
 # | Stray spaces, capitals, full stops or markup in levels | `.str.strip().str.lower()`, `.str.replace(...)` |
-# | Letters, digits or accents that look alike but differ | `.str.normalize("NFKC")` |
+# | Full-width characters, non-breaking spaces, accents stored in two ways | `.str.normalize("NFKC")` |
 # | Stray spaces or capitals in the header | `.rename(columns=str.strip)`, or `str.lower` |
-# | Dates as text, or as a spreadsheet's day numbers | `pd.to_datetime` with `format=`, or with `unit="D"` and `origin=` |
+# | Dates, months or times as text, or dates as a spreadsheet's day numbers | `pd.to_datetime` with `format=`, or with `unit="D"` and `origin=` |
 # | Codes that look like numbers | `dtype={"code": "category"}` |
 # | Garbled accents, or a `UnicodeDecodeError` | `encoding=` the one that the file was saved in |
 #
@@ -178,19 +179,15 @@ print(tl.ClassificationTree(max_depth=1, prune_by="impurity").fit(X, y))
 # holds out whole sites.
 #
 # To expose this, we give the tree only elevation and date. In the simulation neither affects the
-# orchid, but both give the site away.
+# orchid, but both give the site away. When we prune by impurity, `xerror` is the Brier score of
+# lesson 6, as a share of the root's.
 
 # %%
 settings = tl.ClassificationTree(cp=0, prune_by="impurity")
 telltales = X[["elevation", "date"]]
-errors = pd.DataFrame(
-    {
-        "random folds": tl.cp_table(settings, telltales, y).set_index("leaves")["xerror"],
-        "folds by site": tl.cp_table(settings, telltales, y, groups=survey["site"]).set_index(
-            "leaves"
-        )["xerror"],
-    }
-)
+at_random = tl.cp_table(settings, telltales, y).set_index("leaves")
+by_site = tl.cp_table(settings, telltales, y, groups=survey["site"]).set_index("leaves")
+errors = pd.DataFrame({"random folds": at_random["xerror"], "folds by site": by_site["xerror"]})
 print(errors.min().round(2).to_dict())
 
 # %% tags=["hide-input"]
@@ -202,8 +199,8 @@ show(
     title="Random folds reward a tree for recognising sites",
     caption="Cross-validated error of trees that know only elevation and date, neither of which "
     "affects the orchid.",
-    alt="As leaves are added, the error under random folds dips below that of the root. With "
-    "folds by site it only rises.",
+    alt="As leaves are added, the error under random folds drops below that of the root. With "
+    "folds by site it jumps far above it and stays there.",
 )
 
 # %% [markdown]
@@ -214,12 +211,15 @@ show(
 #
 # ## Grow, prune, read
 #
-# With the right folds, the rest is routine. This is the cell to copy.
+# With the right folds, the rest is routine. This is the cell to copy. For a target that is a
+# number, use `tl.RegressionTree(cp=0)`. If your rows are independent, leave out `groups`; if you
+# have few groups, lower `cv`. Drop any rows that have no target first.
 
 # %%
-table = tl.cp_table(settings, X, y, groups=survey["site"])
-tree = settings.fit(X, y).prune(cp=tl.one_se_rule(table)["cp"])
-print(f"{tree.n_leaves_} leaves, of {settings.n_leaves_}")
+large = tl.ClassificationTree(cp=0, prune_by="impurity").fit(X, y)
+table = tl.cp_table(large, X, y, cv=10, groups=survey["site"])
+tree = large.prune(cp=tl.one_se_rule(table)["cp"])
+print(f"{tree.n_leaves_} leaves, of {large.n_leaves_}")
 
 # %% tags=["hide-input"]
 ax = tl.plot_cp(table)
@@ -227,7 +227,8 @@ show(
     ax,
     "orchid-cp-plot",
     title="Only the first few splits carry over to new sites",
-    caption="Cross-validation by site, with all the predictors. The error is now the Brier score.",
+    caption="Cross-validation by site, with all the predictors. The band counts the plots as "
+    "independent, so with groups it is too narrow.",
     alt="Training error falls steadily with more leaves. Cross-validated error falls at first "
     "and then rises.",
 )
@@ -249,11 +250,22 @@ tree.rules().set_index("rule")[["P(present)", "n"]].round(2)
 
 # %% [markdown]
 # The simulation made the orchid likely on damp soil with a high pH, unless it is ungrazed. The
-# tree has recovered that, and it has ignored elevation and date.
+# tree has recovered that. With real data we could not look up the truth, so we ask the bootstrap
+# how firm the story is. Like the folds, it must draw whole sites.
+
+# %%
+trees = tl.bootstrap(tree, X, y, samples=100, groups=survey["site"])
+pd.Series([t.nodes().loc[0, "feature"] for t in trees]).value_counts().to_dict()
+
+# %% [markdown]
+# The root asks about pH in 56 of the samples. In the rest it asks about date or elevation, which
+# merely pick out a lucky site that was drawn several times. So pH is the best-supported part of
+# the story, and the survey has too few sites to be sure of much more.
 #
 # ## Predict for new rows
 #
-# New rows need the same column names, in any order, and the same cleaning. Values may be missing.
+# New rows need the same column names, in any order, and the same cleaning. Supply every column,
+# even those that the tree never asks about; a missing value will do.
 
 # %%
 candidates = pd.DataFrame({"ph": [7.1, 5.4, 7.3], "moisture": [62, 70, np.nan]}).assign(
@@ -281,6 +293,7 @@ tree.explain(candidates.iloc[[-1]])
 # 4. Hold out whatever will be new: sites, patients, years.
 # 5. For a rare class, prune by impurity and work with probabilities.
 # 6. Prune, draw, read the rules, and bootstrap before you tell a story.
+# 7. To report an error, score the tree on sites that had no part in choosing it, as in lesson 6.
 #
 # ## Pitfalls
 #
@@ -295,7 +308,7 @@ tree.explain(candidates.iloc[[-1]])
 #
 # ### Exercise 9.1 ★ Another file
 #
-# A second team saves its files differently. Look at the first lines of `second_export()`, and read
+# A second team saves its files differently. Look through the whole of `second_export()`, and read
 # it properly. Report the mean pH, the highest elevation, and the number of ungrazed plots.
 #
 # <details><summary>Hint</summary>
@@ -389,8 +402,8 @@ check("9.3", solution)
 # ### Exercise 9.4 ★★ Is it worth the walk?
 #
 # A visit to a plot costs `cost`, and finding the orchid is worth `reward`. You visit every plot
-# whose expected reward exceeds the cost. Given a table like `tree.rules()`, return the share of
-# all plots that you visit.
+# whose expected reward exceeds the cost. Given a table like `tree.rules()`, with the columns
+# `P(present)`, `n` and `cover`, return the share of all plots that you visit.
 #
 # <details><summary>Hint</summary>
 #

@@ -16,9 +16,10 @@
 # %% [markdown]
 # # Appendix. The numbers
 #
-# This course retells four texts in Python. Two of them print results from R, and we reach those
-# results by computing them, from the same data and the same random seeds. This appendix lists each
-# one, explains every difference, and corrects the places where the texts are wrong.
+# This course retells four texts in Python. Two of them, A and C, print results from R, and we
+# reach those results by computing them, from the same data and the same random seeds. This
+# appendix lists each one, explains every difference, and corrects the places where the texts are
+# wrong.
 #
 # | Source | Title | Taught in |
 # |---|---|---|
@@ -41,9 +42,8 @@ from treelab.course.ledger import ledger
 
 pd.set_option("display.max_rows", None, "display.max_colwidth", None)
 entries = ledger()
-print(
-    f"{len(entries)} entries, of which {(entries['published'] != entries['computed']).sum()} differ"
-)
+differs = entries["published"] != entries["computed"]
+print(f"{len(entries)} entries, of which {differs.sum()} differ")
 
 
 # %% [markdown]
@@ -87,9 +87,6 @@ entries_of("C")
 # in the trees of its folds, and wherever a tree is fitted with a `cp` above zero, as the bootstrap
 # trees are.
 #
-# The gain in entropy is no exception to the agreement. Lesson 1 merely prints one more digit of
-# it.
-#
 # ### A cp that is too low
 #
 # We can show that rpart is the one in error, using only its own table. Here are two neighbouring
@@ -117,9 +114,8 @@ print(costs.round(4).to_dict())
 # %%
 print(f"break-even: {-theirs['rel error'].diff().iloc[-1] / (23 - 12):.5f}")
 train, _ = titanic_split()
-large = tl.ClassificationTree(cp=0, min_samples_split=10).fit(
-    train.drop(columns="survived"), train["survived"]
-)
+X, y = train.drop(columns="survived"), train["survived"]
+large = tl.ClassificationTree(cp=0, min_samples_split=10).fit(X, y)
 print(f"treelab:    {large.pruning_path().set_index('nsplit').loc[12, 'cp']:.5f}")
 
 # %% [markdown]
@@ -130,11 +126,8 @@ print(f"treelab:    {large.pruning_path().set_index('nsplit').loc[12, 'cp']:.5f}
 from sklearn.tree import DecisionTreeRegressor
 
 plots = tl.load_biomass()
-X, y, sizes = (
-    plots[["temperature", "moisture"]],
-    plots["biomass"],
-    {"min_samples_split": 10, "min_samples_leaf": 5},
-)
+X, y = plots[["temperature", "moisture"]], plots["biomass"]
+sizes = {"min_samples_split": 10, "min_samples_leaf": 5}
 path = DecisionTreeRegressor(random_state=0, **sizes).cost_complexity_pruning_path(X, y)
 print(f"rpart:        {recorded_rpart('biomass_cp').loc[0, 'CP']:.5f}")
 print(f"treelab:      {tl.RegressionTree(cp=0, **sizes).fit(X, y).pruning_path().loc[0, 'cp']:.5f}")
@@ -155,10 +148,11 @@ print(f"scikit-learn: {path.ccp_alphas[-1] / y.var(ddof=0):.5f}")
 # - **D says that a lower `cp` cuts the iris plane into many more boxes.** With the default node
 #   sizes it adds none. Lesson 5 shows what else must change.
 #
-# One more thing is easy to misread. C's rules print the probability of death under the heading
-# "survived", as C itself warns. treelab names the class of every probability.
-#
 # ## From R to Python
+#
+# When you compare rules, note that `rpart.rules` prints the probability of the second class under
+# the name of the target. In source C, the column headed "survived" is thus the chance of dying.
+# treelab names the class of every probability.
 #
 # | In R | With treelab and scikit-learn |
 # |---|---|
@@ -191,3 +185,15 @@ print(f"scikit-learn: {path.ccp_alphas[-1] / y.var(ddof=0):.5f}")
 # | `select_by_one_std_err()` | A function for `refit=`, as in lesson 6 |
 # | `finalize_workflow()`, `last_fit()` | `pipeline.set_params(...).fit(X, y)`, then score the test rows |
 # | `extract_fit_engine()` | `pipeline[-1]` |
+#
+# ## Further reading
+#
+# These are the works that source A recommends.
+#
+# - Breiman, Friedman, Olshen and Stone, *Classification and Regression Trees*: the origin of CART
+#   and of the 1-SE rule.
+# - Therneau and Atkinson, *An Introduction to Recursive Partitioning Using the RPART Routines*,
+#   which comes with rpart.
+# - De'ath and Fabricius, in the journal *Ecology*, on trees for ecological data.
+# - James, Witten, Hastie and Tibshirani, *An Introduction to Statistical Learning*.
+# - Hastie, Tibshirani and Friedman, *The Elements of Statistical Learning*.

@@ -25,7 +25,8 @@ NUMBER = re.compile(
     r"(?!\d|\.\d|st\b|nd\b|rd\b|th\b)(?P<unit>%| million)?"
 )
 NAMES = re.compile(  # digits that name something instead of measuring it
-    r"\b(?:lessons?|exercises?) \d+(?:\.\d)?(?:(?:,| and| to) \d+(?:\.\d)?)*|\b1-SE\b|\]\([^)]*\)|^ *\d+\. ",
+    r"\b(?:lessons?|exercises?) \d+(?:\.\d)?(?:(?:,| and| to) \d+(?:\.\d)?)*"
+    r"|\b1-SE\b|\]\([^)]*\)|^ *\d+\. ",
     re.IGNORECASE | re.MULTILINE,
 )
 FORMULA = re.compile(r"\$\$.*?\$\$|\$[^$]*\$|`[^`]*`", re.DOTALL)
@@ -107,15 +108,14 @@ def settings_in(node: ast.AST) -> Iterator[Decimal]:
                 yield from settings_in(child)
 
 
+def printed_in(cell: NotebookNode) -> set[Decimal]:
+    texts = (out.get("text") or out.get("data", {}).get("text/plain", "") for out in cell.outputs)
+    printed = NAMES.sub(" ", re.sub(r"<figure .*>|dtype: \w+", "", "\n".join(texts)))
+    return {Claim.parse(match).value for match in NUMBER.finditer(printed)}
+
+
 def evidence_in(cell: NotebookNode) -> set[Decimal]:
-    outputs = (
-        output.get("text") or output.get("data", {}).get("text/plain", "")
-        for output in cell.outputs
-    )
-    printed = NAMES.sub(" ", re.sub(r"<figure .*>|dtype: \w+", "", "\n".join(outputs)))
-    return {Claim.parse(match).value for match in NUMBER.finditer(printed)} | set(
-        settings_in(ast.parse(cell.source))
-    )
+    return printed_in(cell) | set(settings_in(ast.parse(cell.source)))
 
 
 def evidence_near(cells: list[NotebookNode], position: int) -> set[Decimal]:
@@ -159,10 +159,12 @@ def main() -> None:
             n_slips, n_missed = n_slips + 2, n_missed + len(missed)
             if missed:
                 print(
-                    f"  weak: {script.stem}, cell {cell}: {claim.text} would also pass as {missed[0]}"
+                    f"  weak: {script.stem}, cell {cell}: {claim.text} "
+                    f"would also pass as {missed[0]}"
                 )
     print(
-        f"{n_slips // 2} numbers; {1 - n_missed / n_slips:.1%} of slips in their last digit would be caught"
+        f"{n_slips // 2} numbers; {1 - n_missed / n_slips:.1%} of slips "
+        "in their last digit would be caught"
     )
 
 

@@ -75,7 +75,7 @@ class Tree(BaseEstimator):
         return model.leaves_of(model.schema.encode(X, type(self).__name__))
 
     def prune(self, cp: float | None = None, *, leaves: int | None = None) -> Self:
-        """A new fitted tree: the best subtree at `cp`, or the largest on the path with at most `leaves`.
+        """A new fitted tree: the best subtree at `cp`, or the largest with at most `leaves`.
 
         Pruning never adds a split, so a `cp` below the tree's own returns the same tree. Fit with
         `cp=0` to keep every choice open.
@@ -266,7 +266,8 @@ class ClassificationTree(ClassifierMixin, Tree):
 def check_tree(tree: Any) -> Tree:
     if not isinstance(tree, Tree):
         raise TypeError(
-            f"Expected a treelab RegressionTree or ClassificationTree, not a {type(tree).__name__}. "
+            "Expected a treelab RegressionTree or ClassificationTree, "
+            f"not a {type(tree).__name__}. "
             "The last step of a pipeline is pipeline[-1]."
         )
     return tree

@@ -1,11 +1,12 @@
 """A fitted tree as tables and text: its nodes, rules, pruning path, and one row's way down."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from treelab.conditions import Condition, answers, decode
+from treelab.conditions import Condition, OneOf, answers, decode
 from treelab.core import pruning
 from treelab.core.nodes import Nodes
 from treelab.core.questions import stand_in
@@ -16,8 +17,20 @@ from treelab.table import Labels
 MAX_PRINTED_LEAVES, MAX_PRINTED_DEPTH, MAX_PRINTED_LEVELS = 100, 30, 8
 
 
+def split_answers(model: Model, node: int) -> tuple[Condition, Condition]:
+    """The answers to a node's split, less any ordered levels that its ancestors ruled out."""
+    nodes = model.nodes
+    yes, no = answers(model.schema, nodes.splits, node)
+    if isinstance(yes, OneOf) and isinstance(no, OneOf) and yes.column.is_ordered:
+        for parent, child in pairwise(model.path_to(node)):
+            if nodes.splits.column[parent, 0] == nodes.splits.column[node, 0]:
+                earlier: Any = answers(model.schema, nodes.splits, parent)[child != parent + 1]
+                yes, no = yes.within(earlier), no.within(earlier)
+    return yes, no
+
+
 def question(model: Model, node: int, most_levels: float = np.inf) -> str:
-    return answers(model.schema, model.nodes.splits, node)[0].text(most_levels)
+    return split_answers(model, node)[0].text(most_levels)
 
 
 def outcomes(model: Model, nodes: Array) -> dict[str, Array]:
@@ -92,7 +105,7 @@ def path_table(tree: Nodes, cp: float) -> pd.DataFrame:
 def surrogate_table(model: Model, node: int) -> pd.DataFrame:
     surrogates = model.nodes.surrogates
     ranks = np.flatnonzero(surrogates.direction[node])
-    texts = [answers(model.schema, surrogates, node, rank)[0].text() for rank in ranks]
+    texts = [answers(model.schema, surrogates, node, rank)[0].text() for rank in ranks.tolist()]
     columns = {"question": texts, "agreements": surrogates.score[node, ranks].astype(int)}
     return pd.DataFrame(columns, index=pd.Index(ranks + 1, name="rank"))
 
@@ -114,13 +127,13 @@ def explanation(model: Model, row: Array) -> pd.DataFrame:
         else:
             reason = "the larger side"
         value = decode(model.schema.columns[j], row[j, 0])
-        steps.append((question(model, node), value, ("yes", "no")[side], reason))
+        steps.append((question(model, int(node)), value, ("yes", "no")[side], reason))
     columns = ["question", "value", "answer", "decided by"]
     return pd.DataFrame(steps, columns=columns, index=pd.Index(asking, name="node"))
 
 
 def mean_texts(means: Array) -> list[str]:
-    """Means with equally many decimals: three digits of their range, so that they can be told apart."""
+    """Means with equally many decimals: enough for three digits of their range."""
     spread = float(np.ptp(means) or np.abs(means).max() or 1)
     decimals = max(0, 2 - int(np.floor(np.log10(spread))))
     if decimals > 6 or spread > 1e9:
@@ -152,9 +165,7 @@ def outline(model: Model) -> str:
         elif nodes.depth[node] == depth:
             line += f" ... {n_leaves[node]:,} leaves below: see rules()"
         else:
-            yes, no = (
-                c.text(MAX_PRINTED_LEVELS) for c in answers(model.schema, nodes.splits, node)
-            )
+            yes, no = (answer.text(MAX_PRINTED_LEVELS) for answer in split_answers(model, node))
             left, right = nodes.children[node].tolist()
             pending[left] = f"{indent}├─ {yes}", indent + "│  "
             pending[right] = f"{indent}└─ {no}", indent + "   "
@@ -169,7 +180,10 @@ def why_no_split(model: Model) -> str:
     if nodes.risk[0] == 0:
         return "The target is the same in every row, so there is nothing to split."
     if nodes.alpha[0] == -np.inf and model.cp < 1:
-        return "No split is possible within max_depth, min_samples_split and min_samples_leaf."
+        return (
+            f"No column can split these {nodes.n[0]:,} rows within min_samples_split (20 by "
+            "default), min_samples_leaf and max_depth."
+        )
     counts_errors = nodes.risk[0] != nodes.impurity[0]
     advice = ["a lower cp"] * bool(nodes.alpha[0] != 0) + ['prune_by="impurity"'] * bool(
         counts_errors

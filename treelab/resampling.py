@@ -84,8 +84,8 @@ def make_folds(
 ) -> tuple[int, Iterator[Fold]]:
     n = training.n_rows
     if groups is not None:
-        groups = pd.factorize(read_companion(groups, X, n, "groups"))[0]
-    if hasattr(cv, "split") or isinstance(cv, Iterable) and not isinstance(cv, str):
+        groups = group_codes(groups, X, n)
+    if hasattr(cv, "split") or (isinstance(cv, Iterable) and not isinstance(cv, str)):
         splitter = check_cv(cv)
     else:
         n_folds = check_count("cv", cv, 2, ", or a scikit-learn splitter")
@@ -97,6 +97,8 @@ def make_folds(
         splitter = (KFold if groups is None else GroupKFold)(
             n_folds, shuffle=True, random_state=random_state
         )
+    if len(assigned := getattr(splitter, "test_fold", range(n))) != n:  # it would not notice
+        raise ValueError(f"cv assigns {len(assigned):,} rows to folds, but X has {n:,}.")
     data = (training.table.T, training.criterion.y, groups)
     if not (n_folds := splitter.get_n_splits(*data)):
         raise ValueError("cv yields no folds.")
@@ -106,7 +108,7 @@ def make_folds(
 
 
 def node_losses(forest: Nodes, training: Training, held_out: list[Array]) -> Array:
-    """(2, nodes): the summed loss, and squared loss, of the held-out rows if each node were a leaf."""
+    """(2, nodes): the held-out rows' summed loss and squared loss, were each node a leaf."""
     rows = np.concatenate(held_out)
     roots = np.arange(len(held_out)).repeat([len(fold) for fold in held_out])
     at = forest.descend(training.table.take(rows, axis=1), roots)
@@ -151,6 +153,7 @@ def bootstrap(
     samples: int | Sequence[Any] = 500,
     random_state: int | None = 0,
     progress: bool = False,
+    groups: Any = None,
 ) -> list[SomeTree]:
     """A tree fitted to each of many samples of the rows.
 
@@ -158,13 +161,16 @@ def bootstrap(
         tree: The settings to fit with; it need not be fitted.
         X: The table of predictors.
         y: The target.
-        samples: How many samples to draw with replacement, or a sequence of arrays of row positions.
+        samples: How many to draw with replacement, or a sequence of arrays of row positions.
         random_state: The seed of the draws.
         progress: Whether to show a progress bar.
+        groups: A label for each row. Whole groups are then drawn, and not single rows.
     """
     training = check_tree(tree)._prepare(X, y)
     n = training.n_rows
     if isinstance(samples, Iterable):
+        if groups is not None:
+            raise ValueError("groups decides how samples are drawn, so samples must be a count.")
         given = [positions(sample, n, "samples") for sample in samples]
         n_samples, longest, draws = len(given), max(map(len, given), default=n), iter(given)
     else:
@@ -172,12 +178,24 @@ def bootstrap(
             check_count("samples", samples, 1, ", or a list of arrays of row positions"),
             n,
         )
-        rng = np.random.default_rng(random_state)
-        draws = (rng.integers(n, size=n) for _ in range(n_samples))
+        labels = np.arange(n) if groups is None else group_codes(groups, X, n)
+        draws = islice(draw_groups(labels, np.random.default_rng(random_state)), n_samples)
     trees = []
     for batch in batches(draws, n_samples, longest, training, progress):
         trees += tree._copies(training.models(batch, float(tree.cp)))
     return trees
+
+
+def group_codes(groups: Any, X: Any, n_rows: int) -> Array:
+    return pd.factorize(read_companion(groups, X, n_rows, "groups"))[0]
+
+
+def draw_groups(labels: Array, rng: np.random.Generator) -> Iterator[Array]:
+    """Endless samples, each of as many groups as there are, drawn with replacement."""
+    n_groups, rows = labels.max() + 1, np.arange(len(labels))
+    while True:
+        times_drawn = np.bincount(rng.integers(n_groups, size=n_groups), minlength=n_groups)
+        yield rows.repeat(times_drawn[labels])
 
 
 def positions(sample: Any, n_rows: int, role: str) -> Array:
@@ -190,7 +208,8 @@ def positions(sample: Any, n_rows: int, role: str) -> Array:
         or rows.max() >= n_rows
     ):
         raise ValueError(
-            f"Each set of rows in {role} must be a non-empty array of positions from 0 to {n_rows - 1}."
+            f"Each set of rows in {role} must be a non-empty array of "
+            f"positions from 0 to {n_rows - 1}."
         )
     return rows.astype(np.intp, copy=False)
 
@@ -201,7 +220,8 @@ def batches(
     """A few samples at a time, so that working memory does not grow with their number."""
     if n_items > MAX_SAMPLES or n_items * rows_each > MAX_SAMPLED_ROWS:
         raise ValueError(
-            f"That is {n_items:,} trees of {rows_each:,} rows. The limits are {MAX_SAMPLES:,} trees "
+            f"That is {n_items:,} trees of {rows_each:,} rows. The "
+            f"limits are {MAX_SAMPLES:,} trees "
             f"and {MAX_SAMPLED_ROWS:,} rows in all: ask for fewer samples or folds."
         )
     size = max(

@@ -34,12 +34,21 @@ MISSING_MARKER = re.compile(
 )
 NO_NUMBER = re.compile(r"none|nil|unknown|not \w+|tbd|x", re.I)  # markers only among numbers
 NUMBER = re.compile(
-    r"['=\"(<>~\u2264\u2265 ]*[-+\u2212]?\s*(?:[A-Z]{0,2}[$€£¥₹]|(?:USD|EUR|GBP|CHF)\s)?\s*[-+\u2212]?"
-    r"(?P<digits>[.,]?\d(?:[\d.,'\u2019\s]*\d)?\.?(?:[eE][-+]?\d+)?)[-)\"]?\s*(?P<unit>[^\d+]{0,12}[23]?)"
+    r"""['="(<>~\u2264\u2265\ ]*                       # a spreadsheet's quoting, or "about"
+    [-+\u2212]? \s* ([A-Z]{0,2}[$€£¥₹] | (USD|EUR|GBP|CHF)\s)? \s* [-+\u2212]?  # sign and currency
+    (?P<digits> [.,]?\d ([\d.,'\u2019\s]*\d)? \.? ([eE][-+]?\d+)? )
+    [-)"]? \s* (?P<unit> [^\d+]{0,12} [23]? )          # as in "cm" or "m2"
+    """,
+    re.VERBOSE,
 )
 DATE = re.compile(
-    r"\d{1,4}([-/.] ?)\d{1,2}\1\d{1,4}\b.*|(\d{1,2}[-. ]+)?[^\W\d]{3,9}[-., ]+(\d{1,2}, )?\d{4}|\d{1,2}-[^\W\d]{3}-\d\d"
+    r"""\d{1,4} ([-/.]\ ?) \d{1,2} \1 \d{1,4} \b.*                       # 2024-03-01 12:00
+    | (\d{1,2}[-.\ ]+)? [^\W\d]{3,9} [-.,\ ]+ (\d{1,2},\ )? \d{4}       # 1 March 2024
+    | \d{1,2} - [^\W\d]{3} - \d\d                                       # 01-Mar-24
+    """,
+    re.VERBOSE,
 )
+MONTH_OR_CLOCK = re.compile(r"\d{4}[-/](0[1-9]|1[0-2])|\d\d?:\d\d(:[\d.]+)?( ?[ap]m)?", re.I)
 DECORATION = re.compile(r"\x1b\[[\d;]*m|</?[a-z]+>|^\*\*|\*\*$|[\0\u200b\ufeff]")  # and invisibles
 
 
@@ -96,7 +105,7 @@ class Labels(Column):
     is_ordered: bool
 
     def encode(self, cells: pd.Series) -> Array:
-        codes, labels = factorize(cells)
+        codes, labels = factorize(unpacked(cells))
         code_of = {spelling(level): code for code, level in enumerate(self.levels)}
         code_of |= {level: code for code, level in enumerate(self.levels)}
         known = np.array([code_of.get(x, code_of.get(spelling(x), np.nan)) for x in labels], float)
@@ -194,13 +203,12 @@ def read_table(X: Any) -> tuple[Schema, Array]:
 
 def read_column(cells: pd.Series, subject: str) -> tuple[Column, Array]:
     """Work out what kind of column this is, and encode it."""
+    cells = unpacked(cells)
     kind, name = kind_of(cells), cells.name
     if kind in NUMBER_KINDS:
         return Column(name), cells.to_numpy(dtype=float, na_value=np.nan)
     if kind == "categorical":
-        array = (
-            cells.array if isinstance(cells.dtype, pd.CategoricalDtype) else pd.Categorical(cells)
-        )
+        array = cells.array
         return labelled(name, array.codes, array.categories, array.ordered)
     column: Column
     if cells.isna().all():
@@ -214,14 +222,17 @@ def read_column(cells: pd.Series, subject: str) -> tuple[Column, Array]:
         codes, labels = read_text(cells, subject)
         if markers := [label for label in labels if MISSING_MARKER.fullmatch(label.strip())]:
             warnings.warn(
-                f"{subject} holds {some(markers)}, which the tree takes for a level like any other. "
-                f"If it means a missing value, read the file with na_values={markers[:3]!r}. {INTENDED}",
+                f"{subject} holds {some(markers)}, which the tree takes "
+                "for a level like any other. "
+                "If it means a missing value, read the file with "
+                f"na_values={markers[:3]!r}. {INTENDED}",
                 stacklevel=6,
             )
         return labelled(name, codes, labels, is_ordered=False)
     else:
         raise ValueError(
-            f"{subject} holds {kind} values. Complex data not supported: use numbers, dates or labels."
+            f"{subject} holds {kind} values. Complex data not "
+            "supported: use numbers, dates or labels."
         )
     return column, column.encode(cells)
 
@@ -244,7 +255,7 @@ def read_numbers(y: Any, X: Any, n_rows: int) -> Array:
     """The target of a regression tree."""
     cells, subject = read_target(y, X, n_rows)
     if kind_of(cells) in TEXT_KINDS:
-        refuse_numbers_as_text(cells.astype(str).value_counts(), subject, handful=0)
+        refuse_numbers_as_text(cells.astype(str).value_counts().sort_index(), subject, handful=0)
     if kind_of(cells) not in {*NUMBER_KINDS, "boolean"}:
         raise ValueError(
             f"{subject} holds {some(cells)}, but a RegressionTree predicts numbers. "
@@ -270,7 +281,8 @@ def read_classes(y: Any, X: Any, n_rows: int) -> tuple[Array, Array]:
         numbers = labels.astype(float)
         refuse_infinity(numbers[codes][None], [cells.name])
         many = max(2 * HANDFUL, n_rows // 2) if kind == "integer" else 2 * HANDFUL
-        if len(labels) > many or (numbers % 1).any():
+        are_few = len(labels) <= min(HANDFUL, n_rows / 3)
+        if len(labels) > many or ((numbers % 1).any() and not are_few):
             raise ValueError(
                 f"{subject} looks continuous, with {len(labels):,} distinct values such as "
                 f"{some(labels)}. Use a RegressionTree for numbers. {INTENDED}"
@@ -286,7 +298,8 @@ def read_classes(y: Any, X: Any, n_rows: int) -> tuple[Array, Array]:
     if len(labels) > MAX_CLASSES or len(labels) * n_rows > MAX_CELLS:
         raise ValueError(
             f"{subject} has {len(labels):,} classes in {n_rows:,} rows. treelab fits at most "
-            f"{MAX_CLASSES} classes, and {MAX_CELLS:,} rows x classes: merge some, or take a sample."
+            f"{MAX_CLASSES} classes, and {MAX_CELLS:,} rows x classes: "
+            "merge some, or take a sample."
         )
     if len({isinstance(label, str) for label in labels}) > 1:
         labels = np.array([str(label) for label in labels], dtype=object)
@@ -305,6 +318,8 @@ def read_target(y: Any, X: Any, n_rows: int) -> tuple[pd.Series, str]:
 
 def read_companion(values: Any, X: Any, n_rows: int, role: str) -> pd.Series:
     """A complete column that goes with X row by row: the target, or the groups."""
+    if isinstance(values, str):
+        raise ValueError(f"{role} needs a value for each row, as in table[{values!r}], not a name.")
     if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
         values = values.iloc[:, 0]
     if isinstance(values, pd.Series):
@@ -315,12 +330,13 @@ def read_companion(values: Any, X: Any, n_rows: int, role: str) -> pd.Series:
         values = pd.Series(values)  # NumPy would lose a category, or turn NaN among text into "nan"
     else:
         values = pd.Series(column_or_1d(values, warn=True))
-    cells = values.rename(role) if values.name is None else values
+    cells = unpacked(values.rename(role) if values.name is None else values)
     if len(cells) != n_rows:
         raise ValueError(f"X has {n_rows:,} rows, but {role} has {len(cells):,}.")
     if n_missing := cells.isna().sum():
         raise ValueError(
-            f"{cells.name!r} is missing (NaN) in {n_missing:,} of {n_rows:,} rows, and {role} must be "
+            f"{cells.name!r} is missing (NaN) in {n_missing:,} of "
+            f"{n_rows:,} rows, and {role} must be "
             f"complete. Drop those rows from both X and {role}."
         )
     return cells
@@ -386,8 +402,9 @@ def refuse_shuffled_index(values: pd.Series, X: Any, role: str) -> None:
         return
     if X.index.isin(values.index).all() and values.index.isin(X.index).all():
         raise ValueError(
-            f"The index of {role} ({values.name!r}) is that of X in another order, so their rows do not "
-            f"match. Pass {role}.loc[X.index] to match by label, or {role}.to_numpy() to match by position."
+            f"The index of {role} is that of X in another order, so their rows do not "
+            f"match. Pass {role}.loc[X.index] to match by label, or "
+            f"{role}.to_numpy() to match by position."
         )
 
 
@@ -433,12 +450,14 @@ def refuse_repeated_header(counts: pd.Series, name: Hashable, subject: str) -> N
 
 
 def refuse_dates_as_text(counts: pd.Series, subject: str) -> None:
-    dates = counts[[bool(DATE.fullmatch(text.strip())) for text in counts.index]]
-    if len(dates) > 2 and dates.sum() > counts.sum() / 2:
-        raise ValueError(
-            f"{subject} holds dates as text, such as {some(dates.index)}. Convert it with "
-            f"pd.to_datetime(..., format=...), or drop it. {INTENDED}"
-        )
+    # A few shifts or terms may well be categories, but hardly a few full dates.
+    for pattern, most in ((DATE, 2), (MONTH_OR_CLOCK, HANDFUL)):
+        dates = [text for text in counts.index if pattern.fullmatch(text.strip())]
+        if len(dates) > most and counts[dates].sum() > counts.sum() / 2:
+            raise ValueError(
+                f"{subject} holds dates or times as text, such as {some(dates)}. Convert it with "
+                f"pd.to_datetime(..., format=...), or drop it. {INTENDED}"
+            )
 
 
 def refuse_numbers_as_text(counts: pd.Series, subject: str, handful: int) -> None:
@@ -480,7 +499,8 @@ def refuse_numbers_as_text(counts: pd.Series, subject: str, handful: int) -> Non
         )
     raise ValueError(
         f"{subject} holds numbers that were read as text, because of cells such as "
-        f"{some([*odd, *dressed] or numbers)}. {' '.join(fixes) or 'Convert it with pd.to_numeric.'} {INTENDED}"
+        f"{some([*odd, *dressed] or numbers)}. "
+        f"{' '.join(fixes) or 'Convert it with pd.to_numeric.'} {INTENDED}"
     )
 
 
@@ -491,7 +511,8 @@ def refuse_spellings(counts: pd.Series, subject: str) -> None:
         spellings[" ".join(plain.casefold().split()).rstrip(".") or text].append(text)
     if alike := [texts for texts in spellings.values() if len(texts) > 1]:
         raise ValueError(
-            f"{subject} spells one level in several ways: {'; '.join(map(some, alike[:3]))}. "
+            f"{subject} seems to spell one level in several ways: "
+            f"{'; '.join(map(some, alike[:3]))}. "
             f"Unify them, for example with .str.strip().str.lower(). {INTENDED}"
         )
 
@@ -507,6 +528,8 @@ def as_frame(X: Any) -> pd.DataFrame:
             "X is a Series, but must be a table. Reshape your data: select one column as "
             "table[['name']], and one row as table.iloc[[0]]."
         )
+    if isinstance(X, dict):
+        raise ValueError("X is a dict, but must be a table. For one row, use pd.DataFrame([row]).")
     has_text = isinstance(X, list) and np.asarray(X).dtype.kind == "U"  # keep its numbers numbers
     array = check_array(X, dtype=object if has_text else None, ensure_all_finite=False)
     return pd.DataFrame(array, columns=[f"x{j}" for j in range(array.shape[1])], copy=False)
@@ -516,10 +539,21 @@ def holds_only_numbers(frame: pd.DataFrame) -> bool:
     return all(isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in frame.dtypes)
 
 
+def unpacked(cells: pd.Series) -> pd.Series:
+    """Arrow's dictionary type is pandas' category under another name."""
+    if isinstance(cells.dtype, pd.ArrowDtype) and cells.dtype.name.startswith("dictionary"):
+        category = cells.array.__arrow_array__().to_pandas().rename(cells.name)
+        is_ordered = category.cat.ordered
+        return (
+            category
+            if is_ordered
+            else category.cat.reorder_categories(sorted(category.cat.categories))
+        )
+    return cells
+
+
 def kind_of(cells: pd.Series) -> str:
     """What the cells hold, in pandas' words, whichever way they are stored."""
-    if isinstance(cells.dtype, pd.CategoricalDtype) or "dictionary" in str(cells.dtype.name):
-        return "categorical"
     return str(infer_dtype(cells.dropna() if cells.dtype == object else cells, skipna=True))
 
 

@@ -103,7 +103,9 @@ class Frontier:
     def start(cls, table: Array, is_categorical: Array, roots: Segments) -> Self:
         numeric = SortedColumns.sort(table, np.flatnonzero(~is_categorical), roots)
         categorical = SortedColumns.sort(table, np.flatnonzero(is_categorical), roots)
-        return cls(roots, np.arange(table.shape[1]), numeric, categorical, np.isnan(table).any())
+        return cls(
+            roots, np.arange(table.shape[1]), numeric, categorical, bool(np.isnan(table).any())
+        )
 
     def advance(self, nodes: Segments, rows: Array, side_of_row: Array) -> "Frontier":
         """Move down to the given children. Rows that are in none of them must be UNPLACED."""

@@ -129,9 +129,13 @@ class Record:
     def add_layer(self, layer: Layer, summary: Summary, depth: int) -> Array:
         """Returns the numbers given to the layer's nodes."""
         n = len(layer.nodes)
-        self.layers.append(
-            (layer.parent, layer.root, np.full(n, depth), layer.nodes.sizes, *summary)
-        )
+        self.layers.append((
+            layer.parent,
+            layer.root,
+            np.full(n, depth),
+            layer.nodes.sizes,
+            *summary,
+        ))
         self.n_nodes += n
         return np.arange(self.n_nodes - n, self.n_nodes)
 

@@ -1,4 +1,4 @@
-"""The recipe behind the biomass data. Knowing it lets the lessons measure a tree against the truth."""
+"""The recipe behind the biomass data. It lets the lessons measure a tree against the truth."""
 
 from typing import Any
 
@@ -23,6 +23,9 @@ def simulate_biomass(n: int, seed: int) -> pd.DataFrame:
     temperature, moisture = 10 * random.uniform(n), 10 * random.uniform(n)
     mean = true_biomass(temperature, moisture)
     biomass = mean + NOISE_SD * random.normal(n)
-    return pd.DataFrame(
-        {"temperature": temperature, "moisture": moisture, "biomass": biomass, "true_mean": mean}
-    )
+    return pd.DataFrame({
+        "temperature": temperature,
+        "moisture": moisture,
+        "biomass": biomass,
+        "true_mean": mean,
+    })

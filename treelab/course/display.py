@@ -89,7 +89,7 @@ def slider(
         else:
             plt.close(figure)
     control = (
-        '<label style="display:flex;flex-wrap:wrap;gap:0.3em 1em;align-items:center;margin:0.5em 0">'
+        '<label style="display:flex;flex-wrap:wrap;gap:0 1em;align-items:center;margin:8px 0">'
         f'<input type="range" min="0" max="{len(frames) - 1}" value="{list(labels).index(start)}" '
         f'autocomplete="off" aria-label="{escape(title)}" aria-valuetext="{escape(labels[start])}" '
         'style="width:20em;max-width:100%;accent-color:#882255" data-lm-suppress-shortcuts="true" '
@@ -130,7 +130,8 @@ def present(figure: Figure, name: str, caption: str, alt: str, control: str = ""
         f'<figure class="treelab" style="margin:0.5em 0"><div style="overflow-x:auto">'
         f'<img src="{data_url(png)}" alt="{escape(alt)}" width="{width}" '
         f'style="max-width:{fit};height:auto"></div>{control}'
-        f'<figcaption style="max-width:46em;text-align:left">{escape(caption)}</figcaption></figure>'
+        f'<figcaption style="max-width:46em;text-align:left">{escape(caption)}</figcaption>'
+        "</figure>"
     )
     return Shown(html, png, name)
 

@@ -13,6 +13,21 @@ from treelab.estimators import Tree
 from treelab.plots.style import ACCENT, FONT, GREY, INK, NUMBER_COLOURS, name_axes, note, styled
 
 
+def chord(ax: Axes, curve: pd.Series, children: Any, parent: float) -> Axes:
+    """Join two children's points on an impurity curve, and mark the gap up to their parent's."""
+    shares = np.sort(children)
+    heights = np.interp(shares, curve.index, curve)
+    low, high = np.interp(parent, shares, heights), np.interp(parent, curve.index, curve)
+    ax.plot(shares, heights, "o--", color=INK, linewidth=1)
+    ax.plot([parent] * 2, [low, high], color=ACCENT, linewidth=3, solid_capstyle="butt")
+    ax.plot(parent, high, "o", color=INK)
+    note(ax, "gain", (parent, (low + high) / 2), (6, 0))
+    for name, point, offset in [("men", 0, (-6, 3)), ("women", 1, (6, 3))]:
+        note(ax, name, (shares[point], heights[point]), offset, INK)
+    note(ax, "everyone", (parent, high), (-4, 6), INK)
+    return ax
+
+
 def step_errors(x: pd.Series, y: pd.Series, cut: float, ax: Axes) -> Axes:
     """The means on either side of a cut, with a line from each row to its mean."""
     means = y.groupby(x < cut).transform("mean")
@@ -38,8 +53,8 @@ def first_splits(tree: Tree, n_splits: int) -> Tree:
     return tree._copies([replace(tree.model_, nodes=so_far)])[0]
 
 
-def cheapest_lines(costs: pd.DataFrame, ylabel: str, top: float) -> Axes:
-    """A line for each column, named where it leaves the plot, over the lowest of them drawn thick."""
+def cheapest_lines(costs: pd.DataFrame, ylabel: str, top: float, bends: Any) -> Axes:
+    """A line for each column, named where it leaves the plot, with the lowest drawn thick."""
     ax = styled()
     ax.plot(costs.min(axis=1), color=ACCENT, linewidth=5, alpha=0.55)
     for name, cost in costs.items():
@@ -47,6 +62,9 @@ def cheapest_lines(costs: pd.DataFrame, ylabel: str, top: float) -> Axes:
         offset = (4, 0) if len(visible) == len(cost) else (0, 3)
         ax.plot(visible, color=INK, linewidth=1)
         note(ax, str(name), (visible.index[-1], visible.iloc[-1]), offset, INK)
+    for x in bends:
+        ax.plot(x, costs.loc[x].min(), "o", color=ACCENT, clip_on=False)
+        note(ax, f"{x:g}", (x, costs.loc[x].min()), (9, -1) if x > 5 else (12, 0))
     ax.set(xlim=0, ylim=0)
     name_axes(ax, costs.index.name, ylabel)
     return ax
@@ -54,7 +72,7 @@ def cheapest_lines(costs: pd.DataFrame, ylabel: str, top: float) -> Axes:
 
 def errors_at(table: pd.DataFrame, row: int, ax: Axes) -> Axes:
     """Both error curves of a cp table, with the values of one row picked out."""
-    curves = table.set_index("leaves")[["rel_error", "xerror"]].rename_axis("number of leaves")
+    curves = table.set_index("leaves")[["rel_error", "xerror"]].rename_axis("leaves (log scale)")
     lines(
         curves.set_axis(["training", "held out"], axis=1),
         "error, as a share of the root's",
@@ -62,6 +80,7 @@ def errors_at(table: pd.DataFrame, row: int, ax: Axes) -> Axes:
         log=True,
     )
     leaves = table["leaves"][row]
+    ax.set_xticks(sorted({1, leaves, table["leaves"].max()}))
     ax.axvline(leaves, color=INK, linestyle="--", linewidth=1)
     ax.plot([leaves] * 2, curves.loc[leaves], "o", color=INK, markerfacecolor="none", markersize=10)
     ax.title.set_text("training {:.3f}\nheld out {:.3f}".format(*curves.loc[leaves]))
@@ -72,13 +91,11 @@ def biomass_grid(steps: int = 50) -> pd.DataFrame:
     """Evenly spread plots that cover the biomass map, with their `true_mean`."""
     centres = (np.arange(steps) + 0.5) * 10 / steps
     temperature, moisture = (values.ravel() for values in np.meshgrid(centres, centres))
-    return pd.DataFrame(
-        {
-            "temperature": temperature,
-            "moisture": moisture,
-            "true_mean": true_biomass(temperature, moisture),
-        }
-    )
+    return pd.DataFrame({
+        "temperature": temperature,
+        "moisture": moisture,
+        "true_mean": true_biomass(temperature, moisture),
+    })
 
 
 def surfaces(heights: dict[str, Any]) -> list[Axes]:

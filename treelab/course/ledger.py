@@ -182,7 +182,7 @@ def titanic_pruned() -> Entries:
 
 
 def titanic_tuned() -> Entries:
-    """The grid search as plain loops, so that it checks lesson 6's pipeline instead of echoing it."""
+    """The grid search as plain loops, to check lesson 6's pipeline and not echo it."""
     train, test = titanic_split()
 
     def chances(
@@ -201,11 +201,14 @@ def titanic_tuned() -> Entries:
             for cp, chance in zip(
                 cps, chances(train.iloc[kept], train.iloc[held], depth, cps), strict=True
             ):
-                results.append(
-                    (cp, depth, metrics.roc_auc_score(train["survived"].iloc[held], chance))
-                )
+                results.append((
+                    cp,
+                    depth,
+                    metrics.roc_auc_score(train["survived"].iloc[held], chance),
+                ))
     grid = (
-        pd.DataFrame(results, columns=["cp", "depth", "auc"])
+        pd
+        .DataFrame(results, columns=["cp", "depth", "auc"])
         .groupby(["cp", "depth"])["auc"]
         .agg(["mean", "sem"])
     )

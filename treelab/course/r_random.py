@@ -35,9 +35,9 @@ class RRandom:
     def normal(self, size: int) -> Array:
         """Like `rnorm(size)`."""
         coarse, fine = self.uniform(2 * size).reshape(size, 2).T
-        return np.array(
-            [NormalDist().inv_cdf(p) for p in (np.floor(2**27 * coarse) + fine) / 2**27]
-        )
+        return np.array([
+            NormalDist().inv_cdf(p) for p in (np.floor(2**27 * coarse) + fine) / 2**27
+        ])
 
     def _below(self, n: int) -> int:
         bits = (n - 1).bit_length()

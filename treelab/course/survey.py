@@ -28,16 +28,15 @@ def simulate_survey(n_sites: int, seed: int) -> pd.DataFrame:
     grazing, habitat = pick(["None", "Light", "Heavy"]), pick(["Fen", "Heath", "Meadow"])
     is_suitable = (ph > 6.5) & (moisture > 45)
     log_odds = (
-        -5
-        + is_suitable * np.where(grazing == "None", 2, 6)
-        + 3 * of_site(random.normal(n_sites))
+        -5 + is_suitable * np.where(grazing == "None", 2, 6) + 3 * of_site(random.normal(n_sites))
     )
     days = of_site((60 * random.uniform(n_sites)).astype(int))
+    elevation = of_site(200 + 1200 * random.uniform(n_sites)) + 2 * random.normal(n)
     return pd.DataFrame({
         "plot_id": [f"P{number:04}" for number in range(1, n + 1)],
         "site": of_site(np.array([f"S{number:02}" for number in range(1, n_sites + 1)])),
         "date": pd.Timestamp("2025-05-15") + pd.to_timedelta(days, unit="D"),
-        "elevation": (of_site(200 + 1200 * random.uniform(n_sites)) + 2 * random.normal(n)).astype(int),
+        "elevation": elevation.astype(int),
         "habitat": habitat,
         "grazing": grazing,
         "ph": np.where(random.uniform(n) < 0.06, np.nan, ph.round(1)),

@@ -1,4 +1,4 @@
-"""What each box of a tree diagram says, how large it is, and where it stands. Lengths are in points."""
+"""What each box of a tree diagram says, and its size and place in points."""
 
 from dataclasses import dataclass
 from functools import lru_cache

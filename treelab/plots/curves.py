@@ -44,7 +44,8 @@ def plot_split_curve(
     allowed = np.flatnonzero(gains[0] > -np.inf)
     if not len(allowed):
         raise ValueError(
-            f"No cut of {scale.name!r} leaves min_samples_leaf={training.limits.min_leaf} rows on each side."
+            f"No cut of {scale.name!r} leaves "
+            f"min_samples_leaf={training.limits.min_leaf} rows on each side."
         )
 
     below, above = block.values[0, allowed], block.values[0, allowed + 1]
@@ -67,7 +68,7 @@ def plot_split_curve(
     return ax
 
 
-def short_number(value: float, _: int | None) -> str:
+def short_number(value: float, _: float) -> str:
     return f"{value / 1e6:g} million" if 1e6 <= abs(value) < 1e10 else f"{value:,g}"
 
 
@@ -109,7 +110,7 @@ def plot_cp(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax.set_xscale("log")
     ax.margins(y=0.1)
     tick_leaves_and_cp(ax, table)
-    name_axes(ax, "number of leaves", "error, as a share of the root's")
+    name_axes(ax, "number of leaves (log scale)", "error, as a share of the root's")
     return ax
 
 

@@ -82,7 +82,7 @@ def plot_tree(
             engine := whole.get_layout_engine()
         ):  # let it hand over the ticks' space first
             engine.execute(whole)
-        room = ax.get_window_extent().size * 72 / ax.figure.dpi
+        room = np.array(ax.get_window_extent().size) * 72 / ax.figure.dpi
         while (
             scale := min(1.0, *(room / extent(plan, key)))
         ) < MIN_FONT / SMALL_FONT and depth > 0:
@@ -92,10 +92,9 @@ def plot_tree(
     styled(ax).set_axis_off()
 
     # Measure in points from the top centre, so that resizing the Axes cannot squeeze the boxes.
+    top_centre = ScaledTranslation(0.5, 1, ax.transAxes)  # type: ignore[arg-type]
     in_inches = Affine2D().translate(0, -MARGIN).scale(scale / 72)
-    pen = Pen(
-        ax, in_inches + ax.figure.dpi_scale_trans + ScaledTranslation(0.5, 1, ax.transAxes), scale
-    )
+    pen = Pen(ax, in_inches + ax.figure.dpi_scale_trans + top_centre, scale)
     for parent, children in plan.children.items():
         for child, answer in zip(children, ("yes", "no"), strict=True):
             share = model.nodes.n[child] / model.nodes.n[0]
@@ -194,10 +193,18 @@ class Pen:
     ) -> None:
         left, inner_width = card.x - card.width / 2, card.width - 2 * PADDING
         border = INK if is_marked else colour if is_end else "#9aa5b0"
-        self.add(FancyBboxPatch(
-            (left, card.top - card.height), card.width, card.height, "round,pad=0,rounding_size=4", zorder=2,
-            facecolor=tint(colour, 0.15) if is_end else "white", edgecolor=border, linewidth=2.2 if is_marked else 1,
-        ))  # fmt: skip
+        self.add(
+            FancyBboxPatch(
+                (left, card.top - card.height),
+                card.width,
+                card.height,
+                "round,pad=0,rounding_size=4",
+                zorder=2,
+                facecolor=tint(colour, 0.15) if is_end else "white",
+                edgecolor=border,
+                linewidth=2.2 if is_marked else 1,
+            )
+        )
         y = card.top - PADDING
         for line in card.lines:
             if line is BAR:

@@ -22,12 +22,15 @@ from treelab.plots.style import (
     class_colour,
     legend,
     name_axes,
+    note,
     styled,
     tint,
     wrap,
 )
+from treelab.reading import mean_texts
 from treelab.table import read_numbers, read_target
 
+MAX_LABELLED_BOXES = 12
 MARKERS = "o^sDvP*X"  # so that colour is not the only sign of a class
 
 
@@ -48,7 +51,7 @@ def boxes(model: Model, table: Array, scales: list[Scale]) -> Array:
 
 
 def plot_steps(tree: Tree, X: Any, y: Any, ax: Axes | None = None) -> Axes:
-    """The predictions of a regression tree that was fitted on one column, over the rows `X`, `y`."""
+    """The predictions of a regression tree fitted on one column, over the rows `X`, `y`."""
     model = check_tree(tree).model_
     if model.classes is not None:
         raise ValueError("plot_steps draws a RegressionTree. For classes, try plot_partition.")
@@ -71,8 +74,8 @@ def plot_steps(tree: Tree, X: Any, y: Any, ax: Axes | None = None) -> Axes:
 def plot_partition(tree: Tree, X: Any, y: Any, ax: Axes | None = None, key: bool = True) -> Axes:
     """The boxes of a tree that was fitted on two columns, under the rows `X`, `y`.
 
-    Each box is shaded by its prediction, and earlier cuts are drawn thicker. Rows that lack either
-    value are left out. `key=False` leaves out the legend or colour bar.
+    Each box is shaded by its prediction, and earlier cuts are drawn thicker. Rows that lack
+    either value are left out. `key=False` leaves out the legend or colour bar.
     """
     model = check_tree(tree).model_
     scales = number_scales(model.schema, 2, "plot_partition")
@@ -99,7 +102,17 @@ def plot_partition(tree: Tree, X: Any, y: Any, ax: Axes | None = None, key: bool
     scales[0].mark_ticks(ax.xaxis)
     scales[1].mark_ticks(ax.yaxis)
     name_axes(ax, scales[0].name, scales[1].name)
+    if model.classes is None and len(leaf_edges) <= MAX_LABELLED_BOXES:
+        label_boxes(ax, leaf_edges, mean_texts(nodes.value[nodes.is_leaf, 0]))
     return ax
+
+
+def label_boxes(ax: Axes, edges: Array, labels: list[str]) -> None:
+    """Write each label in the middle of its box, if there is room."""
+    for box, label in zip(edges, labels, strict=True):
+        width, height = np.ptp(ax.transData.transform(box.T), axis=0) * 72 / ax.figure.dpi
+        if width > 7 * len(label) and height > 14:
+            note(ax, label, box.mean(axis=1), (0, 0), INK)
 
 
 def scatter_numbers(
@@ -139,11 +152,16 @@ def scatter_classes(
     positions = labels.get_indexer(cells.astype(object))
     dots = [
         ax.scatter(
-            points[0][positions == k], points[1][positions == k], s=26, color=class_colour(k),
-            marker=MARKERS[(k + k // len(MARKERS)) % len(MARKERS)], edgecolor="white", linewidth=0.5,
+            points[0][positions == k],
+            points[1][positions == k],
+            s=26,
+            color=class_colour(k),
+            marker=MARKERS[(k + k // len(MARKERS)) % len(MARKERS)],
+            edgecolor="white",
+            linewidth=0.5,
         )
         for k in range(len(labels))
-    ]  # fmt: skip
+    ]
     if key and len(labels) <= 2 * len(MARKERS):
         legend(ax, dots, labels, model.target)
     return [

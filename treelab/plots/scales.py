@@ -58,7 +58,7 @@ class Scale:
 
 
 def number_scales(schema: Schema, expected: int, plot: str) -> list[Scale]:
-    """A scale for each column, if there are as many as the plot has axes for and each has an order."""
+    """A scale for each column. The plot must have as many axes, and each column an order."""
     if len(schema.columns) != expected:
         raise ValueError(
             f"{plot} needs a tree on exactly {expected} column(s), not {len(schema.columns)}."
@@ -66,6 +66,7 @@ def number_scales(schema: Schema, expected: int, plot: str) -> list[Scale]:
     for column, is_categorical in zip(schema.columns, schema.is_categorical, strict=True):
         if is_categorical or isinstance(column, Empty):
             raise ValueError(
-                f"{plot} needs values with an order, and column {column.name!r} has none. Try plot_tree."
+                f"{plot} needs values with an order, and column "
+                f"{column.name!r} has none. Try plot_tree."
             )
     return [Scale(column) for column in schema.columns]

@@ -8,7 +8,7 @@ from treelab.course.exercises.marking import EXERCISES
 
 
 def check(exercise: str, answer: Any) -> None:
-    """Say whether `answer` solves an exercise such as "1.2", and if not, what may have gone wrong."""
+    """Say whether `answer` solves an exercise such as "1.2", and if not, what went wrong."""
     if str(exercise) not in EXERCISES:
         raise ValueError(
             f"There is no exercise {exercise!r}. They are: {', '.join(sorted(EXERCISES))}."

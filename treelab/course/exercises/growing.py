@@ -72,30 +72,31 @@ def one_node() -> Values:
 @exercise("1.2")
 def first_class() -> Values:
     titanic = tl.load_titanic()
-    first, third = (
-        pd.crosstab(titanic["pclass"] == c, titanic["survived"]).to_numpy() for c in ("1st", "3rd")
+    questions = titanic["pclass"] == "1st", titanic["pclass"] == "3rd", titanic["sex"] == "male"
+    first, third, sex = (
+        partial(gain, *pd.crosstab(answers, titanic["survived"]).to_numpy())
+        for answers in questions
     )
 
     def part(name: str, impurity: Any, slips: dict[str, float]) -> Value:
         slips |= {
-            UNWEIGHTED: gain(*first, impurity=impurity, weighted=False),
-            AFTER_NOT_GAIN: gain(*first, impurity=impurity, from_parent=False),
-            "That is the gain of third class against the rest.": gain(*third, impurity=impurity),
+            UNWEIGHTED: first(impurity=impurity, weighted=False),
+            AFTER_NOT_GAIN: first(impurity=impurity, from_parent=False),
+            "That is the gain of third class against the rest.": third(impurity=impurity),
             'A gain of zero means that everyone gave the same answer. The level is spelt "1st".': 0,
         }
         return Value(
             name,
-            gain(*first, impurity=impurity),
+            first(impurity=impurity),
             slips,
             "Count the fates in first class and outside it.",
         )
 
     entropy_slips = {
-        NATURAL_LOG: gain(*first, impurity=nats),
-        "That is the Gini gain again.": gain(*first, impurity=gini),
+        NATURAL_LOG: first(impurity=nats),
+        "That is the Gini gain again.": first(impurity=gini),
     }
-    by_sex = pd.crosstab(titanic["sex"], titanic["survived"]).to_numpy()
-    verdict, other = ("worse", "better") if gain(*first) < gain(*by_sex) else ("better", "worse")
+    verdict, other = ("worse", "better") if first() < sex() else ("better", "worse")
     return Values(
         part("gini_gain", gini, {}),
         part("entropy_gain", entropy, entropy_slips),
@@ -130,12 +131,10 @@ def information_gain() -> Function:
 @exercise("1.4")
 def best_subset_gain() -> Function:
     def search(table: Any, allows: Callable[[Any], bool] = lambda left: True, **slip: Any) -> float:
+        options: dict[str, Any] = {"impurity": gini} | slip
         subsets = (np.array(bits) for bits in product([True, False], repeat=len(table)))
         splits = (left for left in subsets if 0 < left.sum() < len(table) and allows(left))
-        return max(
-            gain(table[s].sum(axis=0), table[~s].sum(axis=0), **{"impurity": gini} | slip)
-            for s in splits
-        )
+        return max(gain(table[s].sum(axis=0), table[~s].sum(axis=0), **options) for s in splits)
 
     tables = (
         [[9, 1], [2, 8], [20, 5]],
@@ -220,7 +219,8 @@ def every_column() -> Values:
     X, y = weighed_penguins()
     tree, unpruned = tl.RegressionTree().fit(X, y), tl.RegressionTree(cp=0).fit(X, y)
     column_slips = {
-        "That won when it had no rivals. Did you pass the categorical columns too?": "flipper_length",
+        "That won when it had no rivals. Did you pass "
+        "the categorical columns too?": "flipper_length",
         "The target is among your predictors. Drop it.": "body_mass",
     }
     leaf_slips = {
@@ -264,7 +264,7 @@ def absolute_error_cut() -> Function:
             ),
             "Return the midpoint, not a value next to it.": lambda x, y: x[x > search(x, y)].min(),
         },
-        "The candidates are midpoints of the sorted, distinct values.",
+        "At each midpoint, add up the absolute distances from each side's own best constant.",
     )
 
 
@@ -288,7 +288,7 @@ def sample_trees() -> list[dict[str, Any]]:
     leaf = {"mean": 0.0}
     stump = split("a", 5.0, leaf, leaf)
     leaning = split("b", 2.0, leaf, split("a", 3.0, leaf, stump))
-    return [leaf, stump, leaning, split("a", 8.0, leaning, stump)]
+    return [leaf, stump, leaning, split("a", 8.0, leaning, stump), split("b", 1.0, stump, leaf)]
 
 
 @exercise("3.2")
@@ -302,12 +302,10 @@ def depth() -> Function:
         lambda node: measure(node),
         [(tree,) for tree in sample_trees()],
         {
-            "You count nodes on the way down. Depth counts questions, so a lone leaf has none.": partial(
-                measure, of_leaf=1
-            ),
-            "Adding the two branches counts all the splits. Only the deeper branch matters.": partial(
-                measure, combine=sum
-            ),
+            "You count nodes on the way down. Depth counts "
+            "questions, so a lone leaf has none.": partial(measure, of_leaf=1),
+            "Adding the two branches counts all the splits. "
+            "Only the deeper branch matters.": partial(measure, combine=sum),
             "That is the depth of the shallowest leaf.": partial(measure, combine=min),
             "You follow only the left branch.": partial(measure, combine=lambda both: both[0]),
         },
@@ -334,6 +332,9 @@ def path() -> Function:
             "Left and right are swapped: values below the cut go left.": partial(
                 walk, goes_left=np.greater_equal
             ),
+            "Your letters are swapped: L is the side below the cut.": lambda node, row: walk(
+                node, row
+            ).translate(str.maketrans("LR", "RL")),
             "Your letters run from the leaf up. Start at the root.": lambda node, row: walk(
                 node, row
             )[::-1],
@@ -356,6 +357,7 @@ def fast_best_cut() -> Function:
         ([4, 1, 6, 3, 2, 5, 7], [2, 30, 8, 1, 3, 9, 7], 2),
         ([1, 2, 2, 2, 2, 3, 4], [0, 1, 0, 9, 8, 9, 7], 1),
         ([9, 3, 5, 1, 7, 11, 13, 15], [1, 2, 0, 1, 2, 6, 7, 40], 3),
+        ([1, 2, 3, 4, 5, 6, 7, 8], [0, 0, 0, 0, 9, 9, 9, 9], 1),
     ]
     return Function(
         lambda x, y, min_leaf: search(x, y, min_leaf),
@@ -372,5 +374,5 @@ def fast_best_cut() -> Function:
             ),
             "You sorted x but not y. They must stay paired.": partial(search, sorts_y=False),
         },
-        "Return the midpoint of the two values around the best position.",
+        "Sort both arrays by x, count the rows on each side, and return a midpoint.",
     )

@@ -41,9 +41,8 @@ def another_threshold() -> Values:
                 ~own
             ].mean(),
             f"That {name} is for the default threshold.": ((chance > 0.5) == survived)[own].mean(),
-            f"For {name}, divide by the rows that truly have the class, not by those predicted to.": is_right[
-                is_right == own
-            ].mean(),
+            f"For {name}, divide by the rows that truly have the "
+            "class, not by those predicted to.": is_right[is_right == own].mean(),
             f"That is one minus the {name}.": 1 - is_right[own].mean(),
         }
         return Value(name, is_right[own].mean(), slips, 'Did you use chances["logistic"]?')
@@ -95,12 +94,10 @@ def auc() -> Function:
         {
             "You count a tied pair as a loss. It is worth half.": pairs(np.greater),
             "You count a tied pair as a win. It is worth half.": pairs(np.greater_equal),
-            "The comparison is the wrong way round: the event should rank higher.": lambda is_event, chance: (
-                roc_auc_score(is_event, -chance)
-            ),
-            "That is accuracy. AUC compares pairs, and uses no threshold.": lambda is_event, chance: (
-                np.mean((chance > 0.5) == is_event)
-            ),
+            "The comparison is the wrong way round: the "
+            "event should rank higher.": lambda is_event, chance: roc_auc_score(is_event, -chance),
+            "That is accuracy. AUC compares pairs, "
+            "and uses no threshold.": lambda is_event, chance: np.mean((chance > 0.5) == is_event),
         },
         "Divide by the number of pairs of one event and one non-event.",
     )
@@ -126,13 +123,12 @@ def variable_sets() -> Values:
     )
     used = [tuple(tree.nodes()["feature"].dropna()) for tree in trees]
     sets, first_half = Counter(map(frozenset, used)), Counter(map(frozenset, used[:50]))
-    wrong_samples = "That is for the lesson's own trees. Fit new ones on more_samples."
+    wrong_samples = "Did you fit trees to all of more_samples? And count sets, not single columns."
     set_slips = {
         "You count lists of splits. In a set, order and repeats do not matter.": len(set(used)),
-        "The same columns in another order are the same set.": len(
-            {tuple(dict.fromkeys(u)) for u in used}
-        ),
-        "That counts the columns, not the sets of them.": len(frozenset().union(*sets)),
+        "The same columns in another order are the same set.": len({
+            tuple(dict.fromkeys(u)) for u in used
+        }),
         wrong_samples: len(first_half),
     }
     return Values(
@@ -155,7 +151,8 @@ def importance_of() -> Function:
 
     birds = tl.load_penguins().dropna()
     nodes = (
-        tl.RegressionTree(max_depth=3, cp=0)
+        tl
+        .RegressionTree(max_depth=3, cp=0)
         .fit(birds.drop(columns="body_mass"), birds["body_mass"])
         .nodes()
     )
@@ -183,7 +180,7 @@ def safe_claim() -> Value:
         "d",
         a="That is a claim about cause. The cicadas were at the root too.",
         b="The cuts varied widely, so no one of them marks a jump.",
-        c="A column can go unused because a similar one got there first, like the penguins' flippers.",
+        c="A column may go unused because a similar one got there first. Recall the flippers.",
     )
 
 
@@ -228,6 +225,13 @@ def out_of_bag_error() -> Function:
         [
             (rng.random(size).round(4), rng.integers(size[1], size=size), rng.random(size[1]) < 0.5)
             for size in sizes
+        ]
+        + [
+            (
+                np.array([[0.5, 0.9], [0.5, 0.1]]),
+                np.array([[1, 1], [1, 1]]),
+                np.array([False, True]),
+            )
         ],
         {
             "You average all the trees, which gives the training error.": partial(
@@ -239,8 +243,10 @@ def out_of_bag_error() -> Function:
             "Rows that were never out of bag have no prediction. Leave them out.": partial(
                 error, drops=False
             ),
-            "Average the probabilities first, and apply the threshold afterwards.": lambda chances, *rest: (
-                error(chances > 0.5, *rest)
+            "Average the probabilities first, and apply "
+            "the threshold afterwards.": lambda chances, *rest: error(chances > 0.5, *rest),
+            "An average of exactly one half is not above one half.": lambda chances, *rest: error(
+                chances + 1e-9, *rest
             ),
             "That is the accuracy, not the error.": lambda *case: 1 - error(*case),
         },
@@ -272,12 +278,15 @@ def boost() -> Function:
             "Work out the errors afresh in each round, or every tree is the same.": partial(
                 boosted, target=lambda y, _: y - y.mean()
             ),
+            "What is unexplained is y less the predictions, in that order.": partial(
+                boosted, target=lambda y, predicted: predicted - y
+            ),
             "Start from the mean of y, not from zero.": partial(boosted, start=lambda y: 0),
             "Multiply each tree's predictions by the rate.": lambda X, y, rounds, _: boosted(
                 X, y, rounds, 1
             ),
         },
-        "Return one prediction for each row.",
+        "Add each new tree to the predictions so far.",
     )
 
 
@@ -357,9 +366,8 @@ def share_visited() -> Function:
         lambda rules, cost, reward: visited(rules, cost, reward),
         [(rules, 1, 10), (rules, 1, 4), (rules, 9, 10), (rules, 1, 100)],
         {
-            "You visit where the orchid is more likely than not, whatever the stakes.": lambda rules, *_: (
-                visited(rules, 1, 2)
-            ),
+            "You visit where the orchid is more likely than "
+            "not, whatever the stakes.": lambda rules, *_: visited(rules, 1, 2),
             "That is the share of leaves. Weight each by its cover.": lambda rules, *stakes: (
                 visited(rules.assign(cover=1 / len(rules)), *stakes)
             ),

@@ -45,7 +45,7 @@ def is_same(answer: Any, target: Any, tolerance: float) -> bool:
     if kind(answer) != kind(target):
         return False
     if isinstance(answer, str):
-        return answer.strip(" .").lower() == target.lower()
+        return answer.strip(" .()").lower() == target.lower()
     return bool(
         np.allclose(
             np.asarray(answer, float),
@@ -77,8 +77,11 @@ class Value:
         for diagnosis, wrong in self.mistakes.items():
             if is_same(answer, wrong, self.tolerance):
                 return f"not yet. {diagnosis}"
-        if not isinstance(answer, str) and is_same(answer, self.right, 10 * self.tolerance):
-            return f"not yet. {self.name} is close: give more decimals, and round only at the end."
+        if not isinstance(answer, str):
+            if any(answer == round(self.right, decimals) for decimals in (1, 2)):
+                return f"not yet. {self.name} is rounded too far: give more decimals."
+            if self.right < 1 and is_same(answer / 100, self.right, 10 * self.tolerance):
+                return f"not yet. Give {self.name} as a share, not as a percentage."
         return f"not yet. {self.name} is not right. {self.advice}"
 
 
@@ -94,7 +97,7 @@ class Values:
         self.parts = parts
 
     def mark(self, answer: Any) -> str:
-        if not isinstance(answer, tuple | list) or len(answer) != len(self.parts):
+        if not kind(answer).startswith("a sequence") or len(answer) != len(self.parts):
             names = ", ".join(part.name for part in self.parts)
             return NOT_TRIED if answer is ... else f"not yet. Give these, in brackets: ({names})."
         marks = [part.mark(value) for part, value in zip(self.parts, answer, strict=True)]
@@ -140,6 +143,8 @@ class Function:
         for diagnosis, mistaken in self.mistakes.items():
             if all(matches(self.run(mistaken))):
                 return f"not yet. {diagnosis}"
+        if all(is_same(*pair, 0.0051) for pair in zip(results, expected, strict=True)):
+            return "not yet. Very close: do not round inside the function."
         first = is_right.index(False)
         got, wanted, where = (
             kind(results[first]),
@@ -148,13 +153,17 @@ class Function:
         )
         if got != wanted:
             forgot = " Is a `return` missing?" * (results[first] is None)
-            return f"not yet. Your function should return {wanted}, but returned {got} {where}.{forgot}"
-        return f"not yet. Your function is right on {sum(is_right)} of {len(is_right)} inputs, but not {where}. {self.advice}"
+            return f"not yet. It should return {wanted}, but returned {got} {where}.{forgot}"
+        if got == "a number" and np.isnan(results[first]):
+            return f"not yet. Your function returned NaN {where}. Did it add up missing values?"
+        score = f"{sum(is_right)} of {len(is_right)}"
+        return f"not yet. Your function is right on {score} inputs, but not {where}. {self.advice}"
 
     def describe(self, case: tuple[Any, ...]) -> str:
         def brief(value: Any) -> str:
             if isinstance(value, pd.DataFrame):
-                return f"a table of {len(value)} rows"
+                is_small = value.size <= 40
+                return f"pd.DataFrame({value.to_dict('list')})" if is_small else "a larger table"
             text = repr(value.tolist() if isinstance(value, np.ndarray) else value)
             return text if len(text) <= 90 else f"{text[:80]} (and so on)"
 

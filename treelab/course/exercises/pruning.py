@@ -43,6 +43,8 @@ def expected_rmse() -> Value:
     slips = {
         TRAINING: np.sqrt(row["rel_error"] * variance),
         MINIMUM: np.sqrt(table["xerror"].min() * variance),
+        "xerror is a share of squared error, so take the square root last.": row["xerror"]
+        * np.sqrt(variance),
         "That is the mean squared error. One step remains.": row["xerror"] * variance,
         "That is still a share of the root's error, not an amount of biomass.": row["xerror"],
         "Divide the SSE by the number of plots before you take the root.": np.sqrt(
@@ -104,6 +106,7 @@ def weakest_link() -> Function:
         (([0], [9]), ([10], [1])),
         ([40], ([20], ([3, 5], [7]))),
         (([0], ([9], [1])), [30, 32]),
+        (([1], ([14], [4, 5])), [50]),
     )
     return Function(
         lambda branch: weakest(branch),
@@ -154,7 +157,9 @@ def follow_the_rules() -> Value:
             sex="male"
         ),
         "Look again at her fare: yes goes left, and no goes right.": chance(fare=10),
-        "Give a probability between 0 and 1, not a percentage.": round(100 * chance()),
+        "That number belongs to the leaf for first and second class.": 1 - chance(pclass="1st"),
+        "That number belongs to a leaf for boys.": chance(sex="male", sibsp=5),
+        "That is her leaf's cover, not a probability.": tree.rules()["cover"].iloc[2],
     }
     return Value(
         "chance", chance(), slips, "Follow her answers all the way to a leaf.", tolerance=0.0051
@@ -189,9 +194,8 @@ def one_se_leaves() -> Function:
             "That is the largest tree under the limit. The rule wants the smallest.": partial(
                 under, pick=max
             ),
-            "You use each row's own xstd. The limit comes from the minimum's row alone.": lambda t: (
-                under(t, t["xstd"])
-            ),
+            "You use each row's own xstd. The limit comes "
+            "from the minimum's row alone.": lambda t: under(t, t["xstd"]),
             "A tree exactly on the limit counts as within it.": partial(under, test=np.less),
             "That is the number of splits, not of leaves.": lambda t: under(t) - 1,
             TRAINING: lambda t: under(t.assign(xerror=t["rel_error"])),

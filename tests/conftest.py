@@ -1,0 +1,29 @@
+import matplotlib
+import matplotlib.pyplot as plt
+import pytest
+from hypothesis import HealthCheck, settings
+
+from treelab.course import titanic_split
+
+matplotlib.use("agg")
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=80,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    plt.close("all")
+
+
+@pytest.fixture
+def titanic():
+    train, _ = titanic_split()
+    return train.drop(columns="survived"), train["survived"]

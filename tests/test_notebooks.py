@@ -1,0 +1,140 @@
+"""What nbval lets through, and the numbers in the lessons' words."""
+
+import re
+from pathlib import Path
+
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from tools.build import lessons
+from tools.pairs import fingerprint, read
+from tools.prose import EXEMPTIONS, claims_in, findings, unbacked, words_of
+
+NOTEBOOKS = {script.stem: read(script.with_suffix(".ipynb")) for script in lessons()}
+each_lesson = pytest.mark.parametrize("name", NOTEBOOKS)
+
+
+def code_cells(name):
+    return [cell for cell in NOTEBOOKS[name].cells if cell.cell_type == "code"]
+
+
+def outputs(name, kind):
+    return [
+        o["data"][kind]
+        for cell in code_cells(name)
+        for o in cell.outputs
+        if kind in o.get("data", {})
+    ]
+
+
+def test_the_course_is_whole_and_light():
+    assert len(NOTEBOOKS) >= 10
+    assert sum(path.stat().st_size for path in Path("notebooks").glob("*.ipynb")) < 15e6
+
+
+@each_lesson
+def test_the_pair_agrees(name):
+    notebook = NOTEBOOKS[name]
+    assert fingerprint(read(Path(f"notebooks/{name}.py"))) == fingerprint(notebook), (
+        "run make notebooks"
+    )
+    assert notebook.metadata["built_from"] == fingerprint(notebook), "run make notebooks"
+
+
+@each_lesson
+def test_every_cell_ran_in_order_without_complaint(name):
+    cells = code_cells(name)
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    assert not [
+        o
+        for cell in cells
+        for o in cell.outputs
+        if o.output_type == "error" or o.get("name") == "stderr"
+    ]
+
+
+@each_lesson
+def test_no_cell_is_excused_from_nbval(name):
+    for cell in code_cells(name):
+        assert not re.search(
+            "nbval|pytest_validate|raises.exception|skip.execution",
+            cell.source + str(cell.metadata),
+            re.I,
+        )
+
+
+@each_lesson
+def test_no_output_is_truncated(name):
+    streams = [output.get("text", "") for cell in code_cells(name) for output in cell.outputs]
+    assert not [
+        text for text in outputs(name, "text/plain") if re.search(r"\.\.\.|^\.\. ", text, re.M)
+    ]
+    assert not [text for text in streams if re.search(r"(?<![=(])\.\.\.", text)]
+
+
+@each_lesson
+def test_every_figure_has_words_and_files(name):
+    figures = [html for html in outputs(name, "text/html") if html.startswith("<figure")]
+    assert len(figures) == len(outputs(name, "image/png")), "display figures with show or slider"
+    for html in figures:
+        assert re.search(r'alt="[^"]{60,}"', html) and re.search("<figcaption[^>]*>[^<]{15,}", html)
+    drawn = re.findall(r"<figure ([\w-]+)>", " ".join(outputs(name, "text/plain")))
+    files = {path.name for path in Path("figures").glob(f"{name[:2]}-*")}
+    assert files == {f"{name[:2]}-{figure}.{kind}" for figure in drawn for kind in ("png", "svg")}
+
+
+@each_lesson
+def test_every_number_in_the_words_is_backed(name):
+    problems = unbacked(name, NOTEBOOKS[name])
+    assert not problems, "\n".join(problems)
+
+
+@each_lesson
+def test_exemptions_are_rare_explained_and_in_use(name):
+    exempt = [
+        (cell, *item)
+        for cell in NOTEBOOKS[name].cells
+        for item in cell.metadata.get(EXEMPTIONS, {}).items()
+    ]
+    assert len(exempt) <= 2
+    for cell, number, reason in exempt:
+        assert reason and number in [claim.text for claim in claims_in(words_of(cell))]
+
+
+def test_a_slip_in_the_last_digit_is_nearly_always_caught():
+    found = [finding for notebook in NOTEBOOKS.values() for finding in findings(notebook)]
+    caught = [
+        not slip.is_backed(evidence) for _, claim, evidence in found for slip in claim.slips()
+    ]
+    assert len(found) > 200 and sum(caught) / len(caught) >= 0.95
+
+
+def printing(text, source="print(result)"):
+    return new_code_cell(source, outputs=[new_output("stream", text=text)])
+
+
+@pytest.mark.parametrize(
+    ("words", "wrong"),
+    [
+        ("0.472, or 47%, of 1,309 rows; 219 million; a depth of 7; -999", []),
+        (r"In lesson 3 the 1-SE rule gives $1 - p^2$ for x1 in 3rd class.", []),
+        ("0.473 and 48% and 1,308 and 999", ["0.473", "48%", "1,308", "999"]),
+        ("8 leaves, rounded to 4 places", ["8", "4"]),
+        ("$G = 0.48$ with `cp=0.05`", ["0.48", "0.05"]),
+        ("0.123 is too far away", ["0.123"]),
+    ],
+)
+def test_the_prose_check_itself(words, wrong):
+    near = printing("0.4721 1309 219307697 7.6 -999", "fit(max_depth=7).round(4)")
+    notebook = new_notebook(cells=[printing("0.123"), near, new_markdown_cell(words)])
+    assert unbacked("intro", notebook) == [
+        f"intro, cell 3: {n} is not backed by the code next to it" for n in wrong
+    ]
+
+
+@pytest.mark.parametrize("part", ["title", "caption", "alt"])
+def test_the_words_of_a_figure_do_not_back_themselves(part):
+    notebook = new_notebook(
+        cells=[printing("50"), new_code_cell(f"show(ax, 'name', {part}='51 leaves')")]
+    )
+    assert unbacked("intro", notebook) == ["intro, cell 2: 51 is not backed by the code next to it"]
