@@ -87,7 +87,7 @@ def test_the_readme_example_prints_what_it_says(capsys):
 
 def test_the_readme_gives_each_lessons_own_time():
     rows = re.findall(
-        r"\((notebooks/0\w+)\.ipynb\).*\| (\d+) min \|", (ROOT / "README.md").read_text("utf-8")
+        r"\((notebooks/0\w+)\.ipynb\).*\| (\d+) \|", (ROOT / "README.md").read_text("utf-8")
     )
     assert len(rows) == len(list(ROOT.glob("notebooks/0*.py")))
     for lesson, minutes in rows:

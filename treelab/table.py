@@ -528,7 +528,7 @@ def as_frame(X: Any) -> pd.DataFrame:
             "X is a Series, but must be a table. Reshape your data: select one column as "
             "table[['name']], and one row as table.iloc[[0]]."
         )
-    if isinstance(X, dict):
+    if type(X) is dict:
         raise ValueError("X is a dict, but must be a table. For one row, use pd.DataFrame([row]).")
     has_text = isinstance(X, list) and np.asarray(X).dtype.kind == "U"  # keep its numbers numbers
     array = check_array(X, dtype=object if has_text else None, ensure_all_finite=False)

@@ -22,7 +22,7 @@ FIGURE_FOLDER = (
     "TREELAB_FIGURES"  # the build sets this variable; a lesson run by hand writes nothing
 )
 DPI, PIXELS_AN_INCH, TITLE_FONT = 160, 96, 12.5
-WIDEST_TO_SHRINK = 1000  # pixels; a wider figure scrolls, so that its text stays legible
+LEAST_SCALE = 0.75  # on a page narrower than this, a figure scrolls so that its text stays legible
 
 AXIS_LABELS = {
     "flipper_length": "flipper length (mm)",
@@ -125,11 +125,10 @@ def present(figure: Figure, name: str, caption: str, alt: str, control: str = ""
     if folder := os.environ.get(FIGURE_FOLDER):
         save(figure, Path(folder) / name)
     plt.close(figure)
-    fit = "none" if width > WIDEST_TO_SHRINK else "100%"
     html = (
         f'<figure class="treelab" style="margin:0.5em 0"><div style="overflow-x:auto">'
         f'<img src="{data_url(png)}" alt="{escape(alt)}" width="{width}" '
-        f'style="max-width:{fit};height:auto"></div>{control}'
+        f'style="max-width:100%;min-width:{width * LEAST_SCALE:.0f}px;height:auto"></div>{control}'
         f'<figcaption style="max-width:46em;text-align:left">{escape(caption)}</figcaption>'
         "</figure>"
     )

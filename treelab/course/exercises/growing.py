@@ -73,14 +73,17 @@ def one_node() -> Values:
 def first_class() -> Values:
     titanic = tl.load_titanic()
     questions = titanic["pclass"] == "1st", titanic["pclass"] == "3rd", titanic["sex"] == "male"
+    first: Any
+    third: Any
+    sex: Any
     first, third, sex = (
         partial(gain, *pd.crosstab(answers, titanic["survived"]).to_numpy())
         for answers in questions
     )
 
-    def part(name: str, impurity: Any, slips: dict[str, float]) -> Value:
+    def part(name: str, impurity: Any, slips: dict[str, float], unweighted: str) -> Value:
         slips |= {
-            UNWEIGHTED: first(impurity=impurity, weighted=False),
+            unweighted: first(impurity=impurity, weighted=False),
             AFTER_NOT_GAIN: first(impurity=impurity, from_parent=False),
             "That is the gain of third class against the rest.": third(impurity=impurity),
             'A gain of zero means that everyone gave the same answer. The level is spelt "1st".': 0,
@@ -92,14 +95,12 @@ def first_class() -> Values:
             "Count the fates in first class and outside it.",
         )
 
-    entropy_slips = {
-        NATURAL_LOG: first(impurity=nats),
-        "That is the Gini gain again.": first(impurity=gini),
-    }
+    # By coincidence these two mistakes give the same number.
+    either = "Either that is the Gini gain again, or the children are not weighted by their size."
     verdict, other = ("worse", "better") if first() < sex() else ("better", "worse")
     return Values(
-        part("gini_gain", gini, {}),
-        part("entropy_gain", entropy, entropy_slips),
+        part("gini_gain", gini, {}, UNWEIGHTED),
+        part("entropy_gain", entropy, {NATURAL_LOG: first(impurity=nats)}, either),
         Value(
             "verdict",
             verdict,
@@ -357,7 +358,7 @@ def fast_best_cut() -> Function:
         ([4, 1, 6, 3, 2, 5, 7], [2, 30, 8, 1, 3, 9, 7], 2),
         ([1, 2, 2, 2, 2, 3, 4], [0, 1, 0, 9, 8, 9, 7], 1),
         ([9, 3, 5, 1, 7, 11, 13, 15], [1, 2, 0, 1, 2, 6, 7, 40], 3),
-        ([1, 2, 3, 4, 5, 6, 7, 8], [0, 0, 0, 0, 9, 9, 9, 9], 1),
+        ([5, 1, 7, 3, 8, 2, 6, 4], [9, 0, 9, 0, 9, 0, 9, 0], 1),
     ]
     return Function(
         lambda x, y, min_leaf: search(x, y, min_leaf),

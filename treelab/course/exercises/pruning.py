@@ -115,15 +115,12 @@ def weakest_link() -> Function:
             "You look only at the top node. The weakest link may be further down.": partial(
                 weakest, pick=lambda found: found[0]
             ),
-            "You look only at splits into two leaves. A higher node can be weaker.": partial(
+            "A higher node can be the weakest, once its saving is shared among its leaves.": partial(
                 weakest, most_leaves=2
             ),
             "That is the strongest link.": partial(weakest, pick=max),
             "A collapsed branch still leaves one leaf, so divide by one fewer.": partial(
                 weakest, added=lambda n: n
-            ),
-            "Divide each branch's saving by the number of leaves that it adds.": partial(
-                weakest, added=lambda n: 1
             ),
             "A leaf is not a link, so it must not count as a strength of zero.": lambda branch: 0,
         },
