@@ -18,7 +18,7 @@ from treelab.model import Training
 from treelab.reading import path_table
 from treelab.table import read_companion
 
-BATCH_CELLS = 500_000  # trees grow together until their samples hold this many cells
+BATCH_CELLS = 2_000_000  # trees grow together until their samples hold this many cells
 MAX_SAMPLES, MAX_SAMPLED_ROWS = 100_000, 100_000_000
 
 Item = TypeVar("Item")
@@ -52,6 +52,9 @@ def cp_table(
     n, everything = training.n_rows, np.arange(training.n_rows)
     n_folds, folds = make_folds(cv, training, X, groups, random_state)
     root_risk = training.root_risks([everything])[0]
+    if not (training.schema.is_categorical.any() or np.isnan(training.table).any()):
+        # Every row can answer every split, and no tree is kept, so surrogates would go unused.
+        training = training._replace(limits=training.limits._replace(max_surrogates=0))
 
     table, n_held_out, losses = None, 0, np.zeros((2, 1))
     # The tree on all the rows goes first, as a fold that holds nothing out.

@@ -10,7 +10,7 @@ import numpy as np
 from treelab.core.questions import Questions, stand_in
 from treelab.core.segments import RIGHT, UNPLACED, Array
 
-ROWS_A_CHUNK = 16_000  # small enough for the processor's cache
+ROWS_A_CHUNK = 32_000  # small enough for the processor's cache
 STEPS_BETWEEN_SWEEPS = 4  # rows that reach a leaf mark time until the next sweep takes them out
 
 

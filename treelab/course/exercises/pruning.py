@@ -115,7 +115,7 @@ def weakest_link() -> Function:
             "You look only at the top node. The weakest link may be further down.": partial(
                 weakest, pick=lambda found: found[0]
             ),
-            "A higher node can be the weakest, once its saving is shared among its leaves.": partial(
+            "A higher node can be weakest, once its saving is shared among its leaves.": partial(
                 weakest, most_leaves=2
             ),
             "That is the strongest link.": partial(weakest, pick=max),
