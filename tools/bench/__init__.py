@@ -1,1 +1,1 @@
-"""The benchmark: `make bench`, or `python -m tools.bench [races] [growth] [memory]`."""
+"""The benchmark: `make bench`, or `python -m tools.bench [memory] [races] [growth]`."""

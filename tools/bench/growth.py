@@ -1,0 +1,41 @@
+"""How the time of each call grows with the tree and with the table."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import matplotlib.pyplot as plt
+
+import treelab as tl
+from tools.bench.workloads import LARGE, best_time, continuous, duration, print_header, print_row
+
+SIZES = (100, 10_000, 100_000)
+
+
+def draw(tree: tl.RegressionTree) -> None:
+    tl.plot_tree(tree)
+    plt.gcf().canvas.draw()
+    plt.close()
+
+
+CALLS: dict[str, Callable[..., Any]] = {
+    "`fit`": lambda tree, X, y: tree.fit(X, y),
+    "`cp_table`": tl.cp_table,
+    "`predict`, all rows": lambda tree, X, y: tree.predict(X),
+    "`predict`, one row": lambda tree, X, y: tree.predict(X[:1]),
+    "`prune`": lambda tree, X, y: tree.prune(leaves=tree.n_leaves_ // 2),
+    "`pruning_path`": lambda tree, X, y: tree.pruning_path(),
+    "`nodes`": lambda tree, X, y: tree.nodes(),
+    "`rules`": lambda tree, X, y: tree.rules(),
+    "`plot_tree`, drawn": lambda tree, X, y: draw(tree),
+}
+
+
+def report() -> None:
+    plt.switch_backend("agg")
+    fits = [(tl.RegressionTree(**LARGE).fit(X, y), X, y) for X, y in map(continuous, SIZES)]
+    sizes = (f"{len(y):,} rows, {tree.n_leaves_:,} leaves" for tree, _, y in fits)
+    print_header("Call", *sizes, "Last step")
+    for name, call in CALLS.items():
+        times = [best_time(partial(call, *fit))[0] for fit in fits]
+        print_row(name, *map(duration, times), f"x {times[-1] / times[-2]:.1f}")
