@@ -459,7 +459,7 @@ show(
 #
 # - **Keeping the unpruned tree.** Its lowest splits describe noise, and they invite readers to
 #   believe them. With small nodes they raise the test error too.
-# - **Reading `rel_error` as test error.** It is training error. Use `xerror`.
+# - **Quoting `rel_error` for new plots.** It only describes the training plots. Use `xerror`.
 # - **Choosing on the test set.** Its score is then no longer honest.
 # - **Leaving `cp` at its default for `cp_table`.** The path then stops at that price. Give the
 #   tree `cp=0` first.

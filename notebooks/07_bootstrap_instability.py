@@ -147,8 +147,8 @@ show(
     axes,
     "four-titanic-trees",
     title="Four samples agree about sex, and less and less below it",
-    caption="The top levels of trees fitted to four bootstrap samples of the same passengers. A "
-    "box with dots stands for a branch that is not drawn.",
+    caption="The top levels of each tree. Only the draw of passengers differs. A box with dots "
+    "stands for a branch that is not drawn.",
     alt="Four trees with the same root question about sex. Further down they differ in their "
     "columns, their cuts and their size.",
 )

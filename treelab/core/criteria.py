@@ -71,16 +71,14 @@ class SquaredError:
         return Summary((first + mean)[:, None], sse, sse)
 
     def tallies(self, rows: Array, nodes: Segments, summary: Summary) -> tuple[Array, Array]:
-        """The (1, all rows) tallies, and the SSE that a gain of 1 stands for in each node.
+        """The (1, rows) tallies, and the SSE that a gain of 1 stands for in each node.
 
         Each node's responses are centred and stretched to fill 64-bit integers. No sum overflows,
         since the absolute deviations add up to at most sqrt(n x SSE).
         """
         stretch = 2.0**61 / np.sqrt(nodes.sizes * summary.impurity)
         deviation = self.y.take(rows) - nodes.spread(summary.value[:, 0])
-        tallies = np.empty(len(self.y), dtype=np.int64)
-        tallies[rows] = (deviation * nodes.spread(stretch)).astype(np.int64)
-        return tallies[None], stretch**-2
+        return (deviation * nodes.spread(stretch)).astype(np.int64)[None], stretch**-2
 
     scorer = staticmethod(squared_error_scorer)
 
@@ -113,15 +111,14 @@ class Gini:
         """What a row adds to n x impurity, given the share of its own class."""
         return 1 - shares
 
-    @cached_property
-    def indicators(self) -> Array:
-        return (self.y == np.arange(self.n_classes)[:, None]).astype(np.int32)
+    def indicators(self, rows: Array, first: int = 0) -> Array:
+        return (self.y.take(rows) == np.arange(first, self.n_classes)[:, None]).astype(np.int32)
 
     def tallies(self, rows: Array, nodes: Segments, summary: Summary) -> tuple[Array, Array]:
         # Two indicators mirror each other, so one of them, counted twice, does for both.
         if self.n_classes == 2:
-            return self.indicators[1:], np.full(len(nodes), 2.0)
-        return self.indicators, np.ones(len(nodes))
+            return self.indicators(rows, first=1), np.full(len(nodes), 2.0)
+        return self.indicators(rows), np.ones(len(nodes))
 
     def scorer(self, n_left: Array, n: Array, total: Array) -> Scorer:
         return squared_error_scorer(n_left, n, total)
@@ -146,7 +143,7 @@ class Entropy(Gini):
         return -np.log2(np.maximum(shares, 1e-15))
 
     def tallies(self, rows: Array, nodes: Segments, summary: Summary) -> tuple[Array, Array]:
-        return self.indicators, np.ones(len(nodes))
+        return self.indicators(rows), np.ones(len(nodes))
 
     @cached_property
     def c_log_c(self) -> Array:

@@ -18,42 +18,45 @@ MISSING = np.inf  # in a sorted column, so that missing values come last in thei
 
 
 class SortedColumns(NamedTuple):
-    """Line j holds the rows of one node after another, each node's sorted by column j."""
+    """Line j goes through one node after another, each in the order of column j."""
 
     columns: Array  # (columns,) positions in the table
-    rows: Array  # (columns, rows)
+    order: Array  # (columns, rows) positions among the frontier's rows
     values: Array  # (columns, rows)
 
     @classmethod
     def sort(cls, table: Array, columns: Array, roots: Segments) -> Self:
         values = table[columns]
         values[np.isnan(values)] = MISSING
-        rows = np.empty(values.shape, dtype=np.intp)
+        order = np.empty(values.shape, dtype=np.intp)
         root = roots.owner.astype(np.min_scalar_type(len(roots)))  # small integers sort quickest
         for line, column in enumerate(values):
             by_value = column.argsort()
-            rows[line] = by_value.take(root.take(by_value).argsort(kind="stable"))
-            values[line] = column.take(rows[line])
-        return cls(columns, rows, values)
+            order[line] = by_value.take(root.take(by_value).argsort(kind="stable"))
+            values[line] = column.take(order[line])
+        return cls(columns, order, values)
 
     def slices(self, weight: int = 1) -> Iterator[slice]:
         """A few lines at a time, fewer if the work on each cell is `weight` times as large."""
-        step = max(1, BLOCK_CELLS // (weight * self.rows.shape[1]))
+        step = max(1, BLOCK_CELLS // (weight * self.order.shape[1]))
         return (slice(start, start + step) for start in range(0, len(self.columns), step))
 
     def blocks(self, weight: int = 1) -> Iterator["SortedColumns"]:
         for lines in self.slices(weight):
-            yield SortedColumns(self.columns[lines], self.rows[lines], self.values[lines])
+            yield SortedColumns(self.columns[lines], self.order[lines], self.values[lines])
 
-    def partition(self, side_of_row: Array, n_kept: int) -> "SortedColumns":
+    def partition(self, new_position: Array, n_left: int, n_kept: int) -> "SortedColumns":
+        """Renumber the rows. The first `n_left` go left, the rest up to `n_kept` right."""
         shape = (len(self.columns), n_kept)
-        rows, values = np.empty(shape, dtype=np.intp), np.empty(shape)
+        order, values = np.empty(shape, dtype=np.intp), np.empty(shape)
         for lines in self.slices():
-            order = partition(side_of_row.take(self.rows[lines]))
+            renumbered = new_position.take(self.order[lines])
+            goes_left = renumbered < n_left
+            moved = partition(goes_left, (renumbered < n_kept) & ~goes_left)
             # mode="clip" lets NumPy write straight into `out`; no position is out of range.
-            self.rows[lines].take(order, out=rows[lines], mode="clip")
-            self.values[lines].take(order, out=values[lines], mode="clip")
-        return SortedColumns(self.columns, rows, values)
+            renumbered.take(moved, out=order[lines], mode="clip")
+            self.values[lines].take(moved, out=values[lines], mode="clip")
+        return SortedColumns(self.columns, order, values)
 
     def is_tied(self) -> Array:
         """Whether each value fails to be less than the next, so that no cut can part them."""
@@ -73,19 +76,19 @@ class Levels:
         is_first = np.ones(block.values.shape, dtype=bool)
         is_first[:, 1:] = block.values[:, 1:] != block.values[:, :-1]
         is_first[:, nodes.starts] = True
-        self._rows, self._starts = block.rows.ravel(), is_first.ravel().nonzero()[0]
+        self._order, self._starts = block.order.ravel(), is_first.ravel().nonzero()[0]
         self._present = (block.values.take(self._starts) != MISSING).nonzero()[0]
         starts = self._starts[self._present]
-        line, position = np.divmod(starts, block.rows.shape[1])
+        line, position = np.divmod(starts, block.order.shape[1])
 
         self.column, self.node = block.columns[line], nodes.owner[position]
         self.code = block.values.take(starts).astype(np.int64)
-        self.sizes = np.append(self._starts[1:], block.rows.size)[self._present] - starts
+        self.sizes = np.append(self._starts[1:], block.order.size)[self._present] - starts
         self.groups = Segments.of_runs(line * len(nodes) + self.node)
 
-    def sum(self, of_row: Array) -> Array:
-        """Add up a (..., all rows) array over the rows of each entry."""
-        sums = np.add.reduceat(of_row.take(self._rows, axis=-1), self._starts, axis=-1)
+    def sum(self, per_row: Array) -> Array:
+        """Add up a (..., rows) array over the rows of each entry."""
+        sums = np.add.reduceat(per_row.take(self._order, axis=-1), self._starts, axis=-1)
         return sums.take(self._present, axis=-1)
 
 
@@ -103,15 +106,19 @@ class Frontier:
     def start(cls, table: Array, is_categorical: Array, roots: Segments) -> Self:
         numeric = SortedColumns.sort(table, np.flatnonzero(~is_categorical), roots)
         categorical = SortedColumns.sort(table, np.flatnonzero(is_categorical), roots)
-        return cls(
-            roots, np.arange(table.shape[1]), numeric, categorical, bool(np.isnan(table).any())
-        )
+        has_gaps = bool(np.isnan(table).any())
+        return cls(roots, np.arange(table.shape[1]), numeric, categorical, has_gaps)
 
-    def advance(self, nodes: Segments, rows: Array, side_of_row: Array) -> "Frontier":
-        """Move down to the given children. Rows that are in none of them must be UNPLACED."""
-        numeric = self.numeric.partition(side_of_row, len(rows))
-        categorical = self.categorical.partition(side_of_row, len(rows))
-        return Frontier(nodes, rows, numeric, categorical, self.has_gaps)
+    def advance(self, nodes: Segments, kept: Array, n_left: int) -> "Frontier":
+        """Move down to children that hold the rows at the positions `kept`, `n_left` going left.
+
+        Renumbering keeps each node's rows close together in memory, which speeds up every lookup.
+        """
+        new_position = np.full(len(self.rows), len(kept))  # past the end: dropped
+        new_position[kept] = np.arange(len(kept))
+        numeric = self.numeric.partition(new_position, n_left, len(kept))
+        categorical = self.categorical.partition(new_position, n_left, len(kept))
+        return Frontier(nodes, self.rows.take(kept), numeric, categorical, self.has_gaps)
 
     @property
     def n_columns(self) -> int:

@@ -29,10 +29,10 @@ class Layer(NamedTuple):
     """All the nodes of one depth."""
 
     nodes: Segments
-    rows: Array  # one node's rows after another's
-    sides: Array  # the side of its parent to which each of those rows went
-    parent: Array
-    root: Array
+    positions: Array  # of one node's rows after another's, in the frontier above
+    n_left: int  # how many of those rows are in left children
+    parent: Array  # of each node, as numbered by the Record
+    root: Array  # which tree each node belongs to
 
 
 class Division(NamedTuple):
@@ -61,18 +61,18 @@ def grow(
     table, criterion = table.take(sampled, axis=1), criterion.take(sampled)
     roots = Segments(np.array([len(sample) for sample in samples]))
     frontier = Frontier.start(table, is_categorical, roots)
-    all_left = np.full(len(sampled), LEFT, dtype=np.int8)
-    layer = Layer(roots, frontier.rows, all_left, np.full(len(roots), -1), np.arange(len(roots)))
+    no_parent = np.full(len(roots), -1)
+    layer = Layer(roots, frontier.rows, len(sampled), no_parent, root=np.arange(len(roots)))
     record = Record(limits.max_surrogates)
 
     for depth in count():
-        summary = criterion.summarise(layer.rows, layer.nodes)
+        summary = criterion.summarise(frontier.rows.take(layer.positions), layer.nodes)
         numbers = record.add_layer(layer, summary, depth)
         is_large = layer.nodes.sizes >= max(limits.min_split, 2 * limits.min_leaf)
         may_split = is_large & (summary.risk > alphas[layer.root])
         if depth >= limits.max_depth or not may_split.any():
             break
-        frontier = narrow(frontier, layer, may_split, len(sampled))
+        frontier = narrow(frontier, layer, may_split)
         summary = Summary(*(field[may_split] for field in summary))
         splits = best_splits(frontier, criterion, summary, limits.min_leaf)
         if not splits.direction.any():
@@ -83,12 +83,12 @@ def grow(
     return record.finish()
 
 
-def narrow(frontier: Frontier, layer: Layer, may_split: Array, n_rows: int) -> Frontier:
+def narrow(frontier: Frontier, layer: Layer, may_split: Array) -> Frontier:
     """The next frontier: those nodes of the new layer that may split."""
     stays = layer.nodes.spread(may_split)
-    side_of_row = np.full(n_rows, UNPLACED, dtype=np.int8)
-    side_of_row[layer.rows] = layer.sides * stays
-    return frontier.advance(Segments(layer.nodes.sizes[may_split]), layer.rows[stays], side_of_row)
+    nodes = Segments(layer.nodes.sizes[may_split])
+    n_left = int(np.count_nonzero(stays[: layer.n_left]))
+    return frontier.advance(nodes, layer.positions[stays], n_left)
 
 
 def divide(
@@ -108,11 +108,12 @@ def divide(
 
 def children(frontier: Frontier, sides: Array, numbers: Array, root: Array) -> Layer:
     """The layer below the frontier: all the left children, then all the right ones."""
-    sizes = np.concatenate([frontier.nodes.sum(sides == side) for side in (LEFT, RIGHT)])
+    left, right = sides == LEFT, sides == RIGHT
+    sizes = np.concatenate([frontier.nodes.sum(left), frontier.nodes.sum(right)])
     born = sizes.nonzero()[0]
-    parent, order = born % len(numbers), partition(sides)
-    rows = frontier.rows.take(order)
-    return Layer(Segments(sizes[born]), rows, sides.take(order), numbers[parent], root[parent])
+    parent, n_left = born % len(numbers), int(np.count_nonzero(left))
+    positions = partition(left, right)
+    return Layer(Segments(sizes[born]), positions, n_left, numbers[parent], root[parent])
 
 
 class Record:
@@ -128,14 +129,8 @@ class Record:
 
     def add_layer(self, layer: Layer, summary: Summary, depth: int) -> Array:
         """Returns the numbers given to the layer's nodes."""
-        n = len(layer.nodes)
-        self.layers.append((
-            layer.parent,
-            layer.root,
-            np.full(n, depth),
-            layer.nodes.sizes,
-            *summary,
-        ))
+        n, sizes = len(layer.nodes), layer.nodes.sizes
+        self.layers.append((layer.parent, layer.root, np.full(n, depth), sizes, *summary))
         self.n_nodes += n
         return np.arange(self.n_nodes - n, self.n_nodes)
 
@@ -144,9 +139,8 @@ class Record:
         self.divisions.append(division)
 
     def finish(self) -> Nodes:
-        parent, root, depth, n, value, impurity, risk = map(
-            np.concatenate, zip(*self.layers, strict=True)
-        )
+        fields = map(np.concatenate, zip(*self.layers, strict=True))
+        parent, root, depth, n, value, impurity, risk = fields
         splits, surrogates, larger_sides = zip(*self.divisions, strict=True)
         divided, all_splits = np.concatenate(self.divided), Questions.join(splits)
         has_split = all_splits.direction[:, 0].nonzero()[0]

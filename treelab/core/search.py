@@ -39,12 +39,12 @@ def gains_of_cuts(
     Sums of tallies have the shape (tallies, columns, positions).
     """
     nodes = frontier.nodes
-    totals = nodes.sum(tallies.take(frontier.rows, axis=1))[:, None]
+    totals = nodes.sum(tallies)[:, None]
     if not frontier.has_gaps:  # then counts and totals are the same in every column
         gains = judge.scorer(nodes.count, nodes.spread(nodes.sizes), nodes.spread(totals))
 
     for block in frontier.numeric.blocks(weight=len(tallies)):
-        left = nodes.running_sum(tallies.take(block.rows, axis=1), totals)
+        left = nodes.running_sum(tallies.take(block.order, axis=1), totals)
         if frontier.has_gaps:  # then a node ends, for each column, at its last value present
             n = nodes.sum(block.values != MISSING)
             total = left[:, np.arange(len(n))[:, None], nodes.starts + n - 1]

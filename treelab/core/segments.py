@@ -87,15 +87,16 @@ class Segments:
         return best, hits.take(hits.searchsorted(flat_starts)).reshape(best.shape)
 
 
-def partition(sides: Array) -> Array:
-    """The flat positions of each line's LEFT entries, then of its RIGHT ones, in their old order.
+def partition(goes_left: Array, goes_right: Array) -> Array:
+    """The flat positions of each line's left entries, then of its right ones, in their old order.
 
     All left children thus come before all right children, and whatever was sorted inside a node
-    is still sorted inside its children. UNPLACED entries drop out.
+    is still sorted inside its children. Entries that go neither way drop out.
 
-    >>> partition(np.array([RIGHT, LEFT, LEFT, UNPLACED, RIGHT]))
+    >>> sides = np.array([RIGHT, LEFT, LEFT, UNPLACED, RIGHT])
+    >>> partition(sides == LEFT, sides == RIGHT)
     array([1, 2, 0, 4])
     """
-    lines = (*sides.shape[:-1], -1)
-    left, right = (sides == LEFT).ravel().nonzero()[0], (sides == RIGHT).ravel().nonzero()[0]
+    lines = (*goes_left.shape[:-1], -1)
+    left, right = goes_left.ravel().nonzero()[0], goes_right.ravel().nonzero()[0]
     return np.concatenate([left.reshape(lines), right.reshape(lines)], axis=-1)

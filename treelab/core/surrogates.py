@@ -19,9 +19,8 @@ def best_surrogates(frontier: Frontier, splits: Questions, sides: Array, most: i
     nodes = frontier.nodes
     offers = Offers(frontier.n_columns, len(nodes))
     if most > 0:
-        votes = np.empty(frontier.rows.max() + 1, dtype=np.int32)
-        votes[frontier.rows] = sides
-        lean, voters = nodes.sum(sides), nodes.sum(np.abs(sides))
+        votes = sides.astype(np.int32)
+        lean, voters = nodes.sum(votes), nodes.sum(np.abs(votes))
         offer_thresholds(offers, frontier, votes, lean)
         for levels in frontier.levels:
             offer_levels(offers, levels, votes)
@@ -43,7 +42,7 @@ def offer_thresholds(offers: Offers, frontier: Frontier, votes: Array, lean: Arr
         is_near_end = too_few(nodes.count, nodes.spread(voters))
 
     for block in frontier.numeric.blocks():
-        in_order = votes.take(block.rows)
+        in_order = votes.take(block.order)
         if frontier.has_gaps:  # then only the rows that have both values do
             in_order *= block.values != MISSING
             is_voter = np.abs(in_order)
