@@ -35,7 +35,7 @@ import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.course import charts, check, illustrations, show
+from treelab.course import charts, check, folded, illustrations, show
 
 titanic = tl.load_titanic()
 titanic.head(3)
@@ -460,7 +460,8 @@ def solution():
     return answer
 
 
-check("1.1", solution())
+with folded():
+    check("1.1", solution())
 
 # %% [markdown]
 # ### Exercise 1.2 ★ First class against the rest
@@ -489,7 +490,8 @@ def solution():
     return gain(first), gain(first, entropy), "worse"
 
 
-check("1.2", solution())
+with folded():
+    check("1.2", solution())
 
 
 # %% [markdown]
@@ -521,7 +523,8 @@ def solution(left, right):
     return entropy(np.add(left, right)) - weight * entropy(left) - (1 - weight) * entropy(right)
 
 
-check("1.3", solution)
+with folded():
+    check("1.3", solution)
 
 
 # %% [markdown]
@@ -559,7 +562,8 @@ def solution(table):
     return max(gains)
 
 
-check("1.4", solution)
+with folded():
+    check("1.4", solution)
 
 # %% [markdown]
 # Next, [lesson 2](02_penguin_sse_split.ipynb) puts the same search to work on a target that is a

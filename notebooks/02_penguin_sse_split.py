@@ -34,7 +34,7 @@ import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.course import charts, check, illustrations, show, slider
+from treelab.course import charts, check, folded, illustrations, show, slider
 
 penguins = tl.load_penguins().dropna(subset="body_mass")
 flipper, mass = penguins["flipper_length"], penguins["body_mass"]
@@ -334,8 +334,9 @@ def solution():
     return np.average([3000, 3600, 5400], weights=[1, 2, 7])
 
 
-print(solution())
-check("2.1", solution())
+with folded():
+    print(solution())
+    check("2.1", solution())
 
 # %% [markdown]
 # ### Exercise 2.2 ★ Predict, then run
@@ -365,7 +366,8 @@ def solution():
     return cut, factor
 
 
-check("2.2", solution())
+with folded():
+    check("2.2", solution())
 
 # %% [markdown]
 # ### Exercise 2.3 ★★ Let every column compete
@@ -393,16 +395,17 @@ def solution():
     tree = tl.RegressionTree().fit(penguins.drop(columns=["body_mass", "year"]), mass)
     print(tree)
     check("2.3", (tree.nodes().loc[0, "feature"], tree.n_leaves_))
-    return tl.plot_tree(tree)
+    return show(
+        tl.plot_tree(tree),
+        "penguin-tree",
+        title="Species first, then sex",
+        caption="With every column on offer, the tree never asks about flippers.",
+        alt="A tree that parts Gentoos from the other species, and then each group by sex.",
+    )
 
 
-show(
-    solution(),
-    "penguin-tree",
-    title="Species first, then sex",
-    caption="With every column on offer, the tree never asks about flippers.",
-    alt="A tree that parts Gentoo penguins from the other species, and then each group by sex.",
-)
+with folded():
+    display(solution())
 
 
 # %% [markdown]
@@ -438,7 +441,8 @@ def solution(x, y):
     return min((values[:-1] + values[1:]) / 2, key=lambda t: error(y[x < t]) + error(y[x >= t]))
 
 
-check("2.4", solution)
+with folded():
+    check("2.4", solution)
 
 # %% [markdown]
 # Next, [lesson 3](03_cart_by_hand.ipynb) turns one split into a whole tree.

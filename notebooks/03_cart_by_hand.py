@@ -33,7 +33,7 @@
 import numpy as np
 
 import treelab as tl
-from treelab.course import check, illustrations, show, slider
+from treelab.course import check, folded, illustrations, show, slider
 
 
 def true_mean(temperature, moisture):
@@ -415,7 +415,8 @@ def solution():
     return min(by_depth, by_size)
 
 
-check("3.1", solution())
+with folded():
+    check("3.1", solution())
 
 
 # %% [markdown]
@@ -445,7 +446,8 @@ def solution(node):
     return 0 if "mean" in node else 1 + max(solution(node["left"]), solution(node["right"]))
 
 
-check("3.2", solution)
+with folded():
+    check("3.2", solution)
 
 
 # %% [markdown]
@@ -480,7 +482,8 @@ def solution(node, row):
     return steps
 
 
-check("3.3", solution)
+with folded():
+    check("3.3", solution)
 
 
 # %% [markdown]
@@ -517,7 +520,8 @@ def solution(x, y, min_leaf):
     return (x[gains.argmax()] + x[gains.argmax() + 1]) / 2
 
 
-check("3.4", solution)
+with folded():
+    check("3.4", solution)
 
 # %% [markdown]
 # Next, [lesson 4](04_overfitting_and_pruning.ipynb) asks how large a tree should be.

@@ -33,7 +33,7 @@ import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.course import RRandom, biomass_split, charts, check, illustrations, show
+from treelab.course import RRandom, biomass_split, charts, check, folded, illustrations, show
 
 train, test = biomass_split()
 predictors = ["temperature", "moisture"]
@@ -494,7 +494,8 @@ def solution():
     return alpha / len(y)
 
 
-check("4.1", solution())
+with folded():
+    check("4.1", solution())
 
 # %% [markdown]
 # ### Exercise 4.2 ★★ From the table to biomass
@@ -521,7 +522,8 @@ def solution():
     return answer
 
 
-check("4.2", solution())
+with folded():
+    check("4.2", solution())
 
 
 # %% [markdown]
@@ -551,7 +553,8 @@ def solution(errors, alpha):
     return min(errors, key=lambda size: (errors[size] + alpha * size, size))
 
 
-check("4.3", solution)
+with folded():
+    check("4.3", solution)
 
 
 # %% [markdown]
@@ -584,7 +587,8 @@ def solution(branch):
     return min(strength(branch), solution(branch[0]), solution(branch[1]))
 
 
-check("4.4", solution)
+with folded():
+    check("4.4", solution)
 
 # %% [markdown]
 # Next, [lesson 5](05_pruning_a_classifier.ipynb) prunes and reads a tree for the Titanic.

@@ -33,7 +33,16 @@ import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.course import RRandom, charts, check, illustrations, show, slider, titanic_split
+from treelab.course import (
+    RRandom,
+    charts,
+    check,
+    folded,
+    illustrations,
+    show,
+    slider,
+    titanic_split,
+)
 
 train, _ = titanic_split()
 X, y = train.drop(columns="survived"), train["survived"]
@@ -372,7 +381,8 @@ check("5.1", choice)
 # Solution to exercise 5.1
 # A larger subtree can always fit its own rows at least as well. On held-out rows, splits that
 # fitted noise do no good, and may do harm.
-check("5.1", "c")
+with folded():
+    check("5.1", "c")
 
 # %% [markdown]
 # ### Exercise 5.2 ★ Follow the rules
@@ -409,7 +419,8 @@ def solution():
     return answer
 
 
-check("5.2", solution())
+with folded():
+    check("5.2", solution())
 
 
 # %% [markdown]
@@ -444,7 +455,8 @@ def solution(table):
     return table["leaves"][table["xerror"] <= best["xerror"] + best["xstd"]].min()
 
 
-check("5.3", solution)
+with folded():
+    check("5.3", solution)
 
 
 # %% [markdown]
@@ -478,7 +490,8 @@ def solution(x, goes_left):
     return max(max(counts), len(x) - min(counts))
 
 
-check("5.4", solution)
+with folded():
+    check("5.4", solution)
 
 # %% [markdown]
 # Next, [lesson 6](06_tuning_and_honest_error.ipynb) tunes several settings at once, and opens the

@@ -32,7 +32,7 @@ import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.course import RRandom, charts, check, show, titanic_split
+from treelab.course import RRandom, charts, check, folded, show, titanic_split
 
 train, test = titanic_split()
 X, y = train.drop(columns="survived"), train["survived"]
@@ -445,7 +445,8 @@ def solution():
     return answer
 
 
-check("6.1", solution())
+with folded():
+    check("6.1", solution())
 
 # %% [markdown]
 # ### Exercise 6.2 ★ Which number goes in the report?
@@ -472,7 +473,8 @@ check("6.2", answer)
 # Solution to exercise 6.2
 # Only the outer folds were scored by rows that took no part in fitting or choosing, and picking
 # the best of them would be one more choice.
-check("6.2", "b")
+with folded():
+    check("6.2", "b")
 
 
 # %% [markdown]
@@ -503,7 +505,8 @@ def solution(fold_scores):
     return np.std(fold_scores, ddof=1) / np.sqrt(len(fold_scores))
 
 
-check("6.3", solution)
+with folded():
+    check("6.3", solution)
 
 
 # %% [markdown]
@@ -534,7 +537,8 @@ def solution(is_event, chance):
     return np.mean(differences > 0) + np.mean(differences == 0) / 2
 
 
-check("6.4", solution)
+with folded():
+    check("6.4", solution)
 
 # %% [markdown]
 # Next, [lesson 7](07_bootstrap_instability.ipynb) asks how much of a tree you can believe.

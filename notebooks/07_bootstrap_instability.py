@@ -33,7 +33,7 @@ import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.course import RRandom, charts, check, show, slider
+from treelab.course import RRandom, charts, check, folded, show, slider
 
 plots = tl.load_biomass()
 X, y = plots[["temperature", "moisture"]], plots["biomass"]
@@ -359,7 +359,8 @@ def solution():
     return (1 - 1 / 20) ** 20
 
 
-check("7.1", solution())
+with folded():
+    check("7.1", solution())
 
 # %% [markdown]
 # ### Exercise 7.2 ★★ Count the stories
@@ -390,7 +391,8 @@ def solution():
     return sets.nunique(), sets.value_counts().max()
 
 
-check("7.2", solution())
+with folded():
+    check("7.2", solution())
 
 
 # %% [markdown]
@@ -421,7 +423,8 @@ def solution(nodes, column):
     return nodes.loc[nodes["feature"] == column, "gain"].sum() / nodes["gain"].sum()
 
 
-check("7.3", solution)
+with folded():
+    check("7.3", solution)
 
 # %% [markdown]
 # ### Exercise 7.4 ★ What may you claim?
@@ -448,7 +451,8 @@ check("7.4", choice)
 # Solution to exercise 7.4
 # A stable column is a reliable predictor. That says nothing about causes, about a sharp threshold,
 # or about other columns that it may be standing in front of.
-check("7.4", "d")
+with folded():
+    check("7.4", "d")
 
 # %% [markdown]
 # Next, [lesson 8](08_averaging_trees.ipynb) turns instability to our advantage.

@@ -34,7 +34,7 @@ import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.course import charts, check, illustrations, show, simulate_biomass
+from treelab.course import charts, check, folded, illustrations, show, simulate_biomass
 
 predictors = ["temperature", "moisture"]
 full = tl.RegressionTree(cp=0, min_samples_split=4, min_samples_leaf=2)
@@ -245,7 +245,8 @@ def solution():
     return shared + own / 10, shared
 
 
-check("8.1", solution())
+with folded():
+    check("8.1", solution())
 
 
 # %% [markdown]
@@ -280,7 +281,8 @@ def solution(chances, samples, is_event):
     return np.mean((averages > 0.5) != is_event[kept])
 
 
-check("8.2", solution)
+with folded():
+    check("8.2", solution)
 
 
 # %% [markdown]
@@ -314,7 +316,8 @@ def solution(X, y, rounds, rate):
     return predicted
 
 
-check("8.3", solution)
+with folded():
+    check("8.3", solution)
 
 # %% [markdown]
 # Next, [lesson 9](09_your_own_data.ipynb) takes a tree from a messy file to a prediction.

@@ -37,7 +37,7 @@ import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.course import charts, check, show, survey_export
+from treelab.course import charts, check, folded, show, survey_export
 
 print(*survey_export().readlines()[:5], sep="")
 
@@ -336,7 +336,8 @@ def solution():
     return answer
 
 
-check("9.1", solution())
+with folded():
+    check("9.1", solution())
 
 # %% [markdown]
 # ### Exercise 9.2 ★ Spot the leak
@@ -364,7 +365,8 @@ check("9.2", choice)
 # Solution to exercise 9.2
 # The photographs are a result of finding the orchid. No choice of folds can expose that, because
 # the column is filled in for the held-out rows too.
-check("9.2", "b")
+with folded():
+    check("9.2", "b")
 
 
 # %% [markdown]
@@ -395,7 +397,8 @@ def solution(sites, k):
     return np.unique(sites, return_inverse=True)[1] % k
 
 
-check("9.3", solution)
+with folded():
+    check("9.3", solution)
 
 
 # %% [markdown]
@@ -427,7 +430,8 @@ def solution(rules, cost, reward):
     return rules.loc[rules["P(present)"] * reward > cost, "cover"].sum()
 
 
-check("9.4", solution)
+with folded():
+    check("9.4", solution)
 
 # %% [markdown]
 # That is the end of the course. The [appendix](10_appendix_the_numbers.ipynb) accounts for its

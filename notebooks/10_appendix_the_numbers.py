@@ -58,7 +58,8 @@ print(f"{len(entries)} entries, of which {differs.sum()} differ")
 # %%
 def entries_of(source):
     chosen = entries[entries["source"] == source]
-    return chosen.set_index("quantity")[["published", "computed", "reason"]]
+    values = chosen[["published", "computed"]].replace(" ", ", ", regex=True)
+    return values.assign(reason=chosen["reason"]).set_axis(chosen["quantity"].tolist())
 
 
 entries_of("R")

@@ -33,7 +33,10 @@ def test_it_has_a_hint_an_untried_cell_and_a_folded_solution_that_passes(number)
     question, attempt, solution = cells()[start : start + 3]
     assert "<summary>Hint</summary>" in question.source
     assert attempt.outputs[0].text == f"Exercise {number}: {NOT_TRIED}\n"
-    assert f"Exercise {number}: {RIGHT}\n" in solution.outputs[0].text
+    (output,) = solution.outputs
+    assert re.fullmatch(
+        f"<details.*Exercise {number}: {RIGHT}.*</details>", output.data["text/html"], re.S
+    )
     assert solution.metadata.tags == ["hide-cell"] and solution.metadata.jupyter.outputs_hidden
     assert not re.search(
         r"^(?!def solution)(def |for |import |from |\w[\w, ]* = )", solution.source, re.M

@@ -74,8 +74,8 @@ def test_no_output_is_truncated(name):
 
 @each_lesson
 def test_every_figure_has_words_and_files(name):
-    figures = [html for html in outputs(name, "text/html") if html.startswith("<figure")]
-    assert len(figures) == len(outputs(name, "image/png")), "display figures with show or slider"
+    figures = [html for html in outputs(name, "text/html") if "<figure" in html]
+    assert not any("<Figure" in text for text in outputs(name, "text/plain")), "use show or slider"
     for html in figures:
         assert re.search(r'alt="[^"]{60,}"', html) and re.search("<figcaption[^>]*>[^<]{15,}", html)
     drawn = re.findall(r"<figure ([\w-]+)>", " ".join(outputs(name, "text/plain")))

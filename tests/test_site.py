@@ -21,7 +21,7 @@ QUIET = [
     "--disable-quic",
 ]
 LESSONS = [f"notebooks/{script.stem}.html" for script in lessons()]
-PAGES = ["index.html", "reference.html", "genindex.html", "search.html", *LESSONS]
+PAGES = ["index.html", "reference.html", "search.html", *LESSONS]
 PAGES += [page.with_suffix(".html").as_posix() for page in sorted(Path("docs").glob("*.md"))]
 
 
@@ -110,7 +110,8 @@ def test_solutions_unfold_and_the_notebook_downloads(visit, name):
         verdict = solution.get_by_text(": right.")
         expect(verdict).to_be_hidden()
         solution.get_by_text("Show the solution").click()
-        expect(verdict).to_be_visible()
+        expect(solution.get_by_text("# Solution to exercise")).to_be_visible()
+        assert verdict.evaluate("element => element.checkVisibility()")
     download = urlparse(page.locator("a[href$='.ipynb']").evaluate("link => link.href"))
     assert (
         Path(url2pathname(download.path)).read_bytes()

@@ -4,6 +4,7 @@ from treelab.course import charts, illustrations
 from treelab.course.biomass import simulate_biomass
 from treelab.course.display import show, slider
 from treelab.course.exercises import check
+from treelab.course.folding import folded
 from treelab.course.r_random import RRandom
 from treelab.course.recorded import recorded_rpart
 from treelab.course.splits import biomass_split, rpart_resamples, titanic_split
@@ -14,6 +15,7 @@ __all__ = [
     "biomass_split",
     "charts",
     "check",
+    "folded",
     "illustrations",
     "recorded_rpart",
     "rpart_resamples",
