@@ -171,6 +171,8 @@ def test_numbers_read_as_text(enter, cells, message):
         ["36 months", "60 months"], ["None", "Light", "Heavy"], ["18-24", "25-34", "35-44", "45+"],
         ["A", "A*", "A+", "A-", "B"], [f"S{i}" for i in range(20)], ["<1", "1-5", ">5"],
         ["0", "1", "2", "none"], ["habitat", "other"], ["2WD", "4WD", "AWD"], ["Jan", "Feb", "Mar"],
+        ["Site 1001", "Site 1002", "Site 2010"], ["1.2.3", "1.4.0", "2.0.1"], ["+", "-"],
+        ["NY", "ND", "TX"],
     ],
 )  # fmt: skip
 def test_ordinary_categories_are_accepted(levels):
@@ -243,6 +245,14 @@ def test_bad_tables_are_refused(enter, X, y, message):
 def test_numbers_given_to_the_classifier(enter, y):
     with pytest.raises(ValueError, match=r"continuous.*RegressionTree"):
         enter(tl.ClassificationTree(), CLEAN, y)
+
+
+@pytest.mark.parametrize(
+    "form", ["%Y-%m-%d", "%Y-%m-%dT%H:%M", "%d.%m.%y", "%d %b %Y", "%B %d, %Y", "%d-%b-%y"]
+)
+def test_dates_left_as_text(form):
+    with pytest.raises(ValueError, match="'day' holds dates"):
+        unlimited().fit(with_cells("day", DAYS[:3].dt.strftime(form)), Y)
 
 
 def test_a_few_repeated_floats_are_classes():

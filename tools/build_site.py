@@ -19,7 +19,11 @@ def build_site(output: Path) -> int:
             copy = source / page.relative_to(ROOT)
             copy.parent.mkdir(exist_ok=True)
             shutil.copy(page, copy)
-        return build_main(["-q", "-W", "-d", f"{folder}/cache", str(source), str(output)])
+        # Sphinx and myst-nb leave caches beside their output, so build here and copy the result.
+        status = build_main(["-q", "-W", "-d", f"{folder}/cache", str(source), f"{folder}/html"])
+        if status == 0:
+            shutil.copytree(f"{folder}/html", output, dirs_exist_ok=True)
+        return status
 
 
 if __name__ == "__main__":

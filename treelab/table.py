@@ -41,12 +41,15 @@ NUMBER = re.compile(
     """,
     re.VERBOSE,
 )
+MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 DATE = re.compile(
-    r"""\d{1,4} ([-/.]\ ?) \d{1,2} \1 \d{1,4} \b.*                       # 2024-03-01 12:00
-    | (\d{1,2}[-.\ ]+)? [^\W\d]{3,9} [-.,\ ]+ (\d{1,2},\ )? \d{4}       # 1 March 2024
-    | \d{1,2} - [^\W\d]{3} - \d\d                                       # 01-Mar-24
+    rf"""( \d{{4}} ([-/.]) \d\d? \2 \d\d?                  # 2024-03-01
+    | \d\d? ([-/.]\ ?) \d\d? \3 \d\d(\d\d)?               # 1/3/24
+    | \d\d? [-.\ ]+ {MONTH} [-.,\ ]+ \d\d(\d\d)?          # 1 March 2024
+    | {MONTH} [-.\ ]+ (\d\d?,?\ )? (19|20)\d\d            # March 1, 2024
+    ) ([T,\ ].*)?                                         # and perhaps a time
     """,
-    re.VERBOSE,
+    re.VERBOSE | re.I,
 )
 MONTH_OR_CLOCK = re.compile(r"\d{4}[-/](0[1-9]|1[0-2])|\d\d?:\d\d(:[\d.]+)?( ?[ap]m)?", re.I)
 DECORATION = re.compile(r"\x1b\[[\d;]*m|</?[a-z]+>|^\*\*|\*\*$|[\0\u200b\ufeff]")  # and invisibles
@@ -208,8 +211,7 @@ def read_column(cells: pd.Series, subject: str) -> tuple[Column, Array]:
     if kind in NUMBER_KINDS:
         return Column(name), cells.to_numpy(dtype=float, na_value=np.nan)
     if kind == "categorical":
-        array = cells.array
-        return labelled(name, array.codes, array.categories, array.ordered)
+        return labelled(name, cells.array.codes, cells.dtype.categories, cells.dtype.ordered)
     column: Column
     if cells.isna().all():
         column = Empty(name)
@@ -220,20 +222,16 @@ def read_column(cells: pd.Series, subject: str) -> tuple[Column, Array]:
         column = Times(name, first.floor("D"))
     elif kind in TEXT_KINDS:
         codes, labels = read_text(cells, subject)
-        if markers := [label for label in labels if MISSING_MARKER.fullmatch(label.strip())]:
+        if markers := markers_among_words(labels):
             warnings.warn(
-                f"{subject} holds {some(markers)}, which the tree takes "
-                "for a level like any other. "
-                "If it means a missing value, read the file with "
-                f"na_values={markers[:3]!r}. {INTENDED}",
+                f"{subject} holds {some(markers)}, which the tree takes for a level like any "
+                f"other. If it means a missing value, read the file with na_values={markers[:3]}. "
+                + INTENDED,
                 stacklevel=6,
             )
         return labelled(name, codes, labels, is_ordered=False)
     else:
-        raise ValueError(
-            f"{subject} holds {kind} values. Complex data not "
-            "supported: use numbers, dates or labels."
-        )
+        raise ValueError(f"{subject} holds {kind} values: use real numbers, dates or labels.")
     return column, column.encode(cells)
 
 
@@ -267,7 +265,7 @@ def read_numbers(y: Any, X: Any, n_rows: int) -> Array:
     size = np.abs(numbers).max()
     if size >= 2**53:
         refuse_lost_digits(cells, numbers)
-    if size > 1e100 or 0 < size < 1e-100:
+    if size > 1e50 or 0 < size < 1e-50:
         raise ValueError(f"{subject} reaches {size:.3g}, too extreme to square. Change its units.")
     return numbers
 
@@ -290,7 +288,7 @@ def read_classes(y: Any, X: Any, n_rows: int) -> tuple[Array, Array]:
     elif kind in TEXT_KINDS:
         codes, texts = read_text(cells, subject, digits_are_labels=True)
         labels = texts.to_numpy(dtype=object)
-        if markers := [label for label in labels if MISSING_MARKER.fullmatch(label.strip())]:
+        if markers := markers_among_words(labels):
             raise ValueError(
                 f"{subject} holds {some(markers)}, which looks like a missing value. "
                 f"Drop those rows. {INTENDED}"
@@ -335,9 +333,8 @@ def read_companion(values: Any, X: Any, n_rows: int, role: str) -> pd.Series:
         raise ValueError(f"X has {n_rows:,} rows, but {role} has {len(cells):,}.")
     if n_missing := cells.isna().sum():
         raise ValueError(
-            f"{cells.name!r} is missing (NaN) in {n_missing:,} of "
-            f"{n_rows:,} rows, and {role} must be "
-            f"complete. Drop those rows from both X and {role}."
+            f"{cells.name!r} is missing (NaN) in {n_missing:,} of {n_rows:,} rows, and {role} "
+            f"must be complete. Drop those rows from both X and {role}."
         )
     return cells
 
@@ -440,6 +437,13 @@ def read_text(
             f"or dates. {INTENDED}"
         )
     return codes, counts.index
+
+
+def markers_among_words(labels: Iterable[str]) -> list[str]:
+    """Here "ND" may be a state, "Na" an element, and "-" the opposite of "+"."""
+    texts = list(labels)
+    markers = (text for text in texts if MISSING_MARKER.fullmatch(text.strip()))
+    return [m for m in markers if m.upper() not in ("NA", "ND") and (m != "-" or "+" not in texts)]
 
 
 def refuse_repeated_header(counts: pd.Series, name: Hashable, subject: str) -> None:
