@@ -5,12 +5,12 @@ contents that they had after its last run.
 """
 
 import hashlib
+import multiprocessing
 import os
 import shutil
 import sys
 import time
 from collections.abc import Iterable
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -132,10 +132,10 @@ def main(names: list[str]) -> int:
         folder.mkdir(parents=True, exist_ok=True)
     chosen = [script for script in lessons() if script.name.startswith(tuple(names) or "")]
     failures = 0
-    with ProcessPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        for job in [pool.submit(build, script) for script in chosen]:
+    with multiprocessing.get_context("spawn").Pool(min(4, os.cpu_count() or 1)) as pool:
+        for job in [pool.apply_async(build, (script,)) for script in chosen]:
             try:
-                print(job.result(), flush=True)
+                print(job.get(), flush=True)
             except BuildError as error:
                 print(error, file=sys.stderr, flush=True)
                 failures += 1

@@ -36,7 +36,7 @@ NO_NUMBER = re.compile(r"none|nil|unknown|not \w+|tbd|x", re.I)  # markers only 
 NUMBER = re.compile(
     r"""['="(<>~\u2264\u2265\ ]*                       # a spreadsheet's quoting, or "about"
     [-+\u2212]? \s* ([A-Z]{0,2}[$€£¥₹] | (USD|EUR|GBP|CHF)\s)? \s* [-+\u2212]?  # sign and currency
-    (?P<digits> [.,]?\d ([\d.,'\u2019\s]*\d)? \.? ([eE][-+]?\d+)? )
+    (?P<digits> (\d+ ([.,'\u2019\s]\d{2,3})* ([.,]\d*)? | [.,]\d+) ([eE][-+]?\d+)? )
     [-)"]? \s* (?P<unit> [^\d+]{0,12} [23]? )          # as in "cm" or "m2"
     """,
     re.VERBOSE,
