@@ -174,14 +174,14 @@ class Judge(NamedTuple):
     criterion: Criterion
     min_leaf: int
 
-    def scorer(self, n_left: Array, n: Array, total: Array) -> Scorer:
+    def scorer(self, n_left: Array, n: Array, total: Array) -> Callable[..., Array]:
         """Prepare to score cuts that put `n_left` of `n` rows left. A forbidden one scores -inf."""
         gains = self.criterion.scorer(n_left, n, total)
         is_forbidden = (n_left < self.min_leaf) | (n_left > n - self.min_leaf)
 
-        def score(left: Array) -> Array:
+        def score(left: Array, is_tied: Array | bool = False) -> Array:
             gain = gains(left)
-            np.copyto(gain, -np.inf, where=is_forbidden)
+            np.copyto(gain, -np.inf, where=is_forbidden | is_tied)
             return gain
 
         return score

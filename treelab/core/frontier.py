@@ -17,12 +17,19 @@ BLOCK_CELLS = 50_000  # arrays of about this many cells stay in the processor's 
 MISSING = np.inf  # in a sorted column, so that missing values come last in their node
 
 
+def ties(values: Array) -> Array:
+    is_tied = np.ones(values.shape, dtype=bool)
+    np.equal(values[:, :-1], values[:, 1:], out=is_tied[:, :-1])
+    return is_tied
+
+
 class SortedColumns(NamedTuple):
     """Line j goes through one node after another, each in the order of column j."""
 
     columns: Array  # (columns,) positions in the table
     order: Array  # (columns, rows) positions among the frontier's rows
     values: Array  # (columns, rows)
+    is_tied: Array  # (columns, rows) no cut fits between this value and the next
 
     @classmethod
     def sort(cls, table: Array, columns: Array, roots: Segments) -> Self:
@@ -34,7 +41,7 @@ class SortedColumns(NamedTuple):
             by_value = column.argsort()
             order[line] = by_value.take(root.take(by_value).argsort(kind="stable"))
             values[line] = column.take(order[line])
-        return cls(columns, order, values)
+        return cls(columns, order, values, ties(values))
 
     def slices(self, weight: int = 1) -> Iterator[slice]:
         """A few lines at a time, fewer if the work on each cell is `weight` times as large."""
@@ -43,12 +50,12 @@ class SortedColumns(NamedTuple):
 
     def blocks(self, weight: int = 1) -> Iterator["SortedColumns"]:
         for lines in self.slices(weight):
-            yield SortedColumns(self.columns[lines], self.order[lines], self.values[lines])
+            yield SortedColumns(*(array[lines] for array in self))
 
     def partition(self, new_position: Array, n_left: int, n_kept: int) -> "SortedColumns":
         """Renumber the rows. The first `n_left` go left, the rest up to `n_kept` right."""
         shape = (len(self.columns), n_kept)
-        order, values = np.empty(shape, dtype=np.intp), np.empty(shape)
+        order, values, is_tied = (np.empty(shape, dtype) for dtype in (np.intp, float, bool))
         for lines in self.slices():
             renumbered = new_position.take(self.order[lines])
             goes_left = renumbered < n_left
@@ -56,13 +63,8 @@ class SortedColumns(NamedTuple):
             # mode="clip" lets NumPy write straight into `out`; no position is out of range.
             renumbered.take(moved, out=order[lines], mode="clip")
             self.values[lines].take(moved, out=values[lines], mode="clip")
-        return SortedColumns(self.columns, order, values)
-
-    def is_tied(self) -> Array:
-        """Whether each value fails to be less than the next, so that no cut can part them."""
-        tied = np.ones(self.values.shape, dtype=bool)
-        np.greater_equal(self.values[:, :-1], self.values[:, 1:], out=tied[:, :-1])
-        return tied
+            is_tied[lines] = ties(values[lines])
+        return SortedColumns(self.columns, order, values, is_tied)
 
 
 class Levels:
@@ -74,7 +76,7 @@ class Levels:
 
     def __init__(self, block: SortedColumns, nodes: Segments) -> None:
         is_first = np.ones(block.values.shape, dtype=bool)
-        is_first[:, 1:] = block.values[:, 1:] != block.values[:, :-1]
+        is_first[:, 1:] = ~block.is_tied[:, :-1]
         is_first[:, nodes.starts] = True
         self._order, self._starts = block.order.ravel(), is_first.ravel().nonzero()[0]
         self._present = (block.values.take(self._starts) != MISSING).nonzero()[0]

@@ -38,6 +38,10 @@ class Nodes:
         return self.splits.direction[:, 0] == 0
 
     @cached_property
+    def least_depth(self) -> int:
+        return int(self.depth[self.is_leaf].min())
+
+    @cached_property
     def children(self) -> Array:
         """(nodes, 2): left and right. A leaf is both its own children."""
         children = np.arange(len(self)).repeat(2).reshape(-1, 2)
@@ -66,6 +70,8 @@ class Nodes:
         for start in range(0, len(roots), ROWS_A_CHUNK):
             chunk = np.ascontiguousarray(table[:, start : start + ROWS_A_CHUNK])
             rows, at = np.arange(chunk.shape[1]), roots[start : start + ROWS_A_CHUNK]
+            for _ in range(self.least_depth - STEPS_BETWEEN_SWEEPS):  # no row can finish yet
+                at = self.step(chunk, rows, at)
             while len(rows):
                 for _ in range(STEPS_BETWEEN_SWEEPS):
                     at = self.step(chunk, rows, at)

@@ -34,8 +34,8 @@ def with_prices(nodes: Nodes) -> Nodes:
     for inner in reversed(nodes.splits_by_depth):
         place[inner] = np.arange(len(inner))
         owner, worth = place[above], saved[heads] / size[heads]
-        own_saving, absorbed = saved[inner], np.ones(len(heads), dtype=bool)
-        while True:  # absorb all, then let go of those that drag the mean down, until none does
+        own_saving, absorbed = saved[inner], worth >= saved[above]
+        while True:  # let go of the bundles that drag the mean down, until none does
             saved[inner] = own_saving + np.bincount(owner, saved[heads] * absorbed, len(inner))
             size[inner] = 1 + np.bincount(owner, size[heads] * absorbed, len(inner))
             drags = absorbed & (worth < saved[above] / size[above])

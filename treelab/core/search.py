@@ -49,6 +49,4 @@ def gains_of_cuts(
             n = nodes.sum(block.values != MISSING)
             total = left[:, np.arange(len(n))[:, None], nodes.starts + n - 1]
             gains = judge.scorer(nodes.count, nodes.spread(n), nodes.spread(total))
-        gain = gains(left)
-        np.putmask(gain, block.is_tied(), -np.inf)
-        yield block, gain
+        yield block, gains(left, block.is_tied)

@@ -52,7 +52,7 @@ def offer_thresholds(offers: Offers, frontier: Frontier, votes: Array, lean: Arr
         lean_below = nodes.running_sum(in_order, lean)
         apart = node_lean - 2 * lean_below  # the lean above, less the lean below
         distance = np.abs(apart)
-        distance *= ~(block.is_tied() | is_near_end)
+        distance *= ~(block.is_tied | is_near_end)
         furthest, position = nodes.argmax(distance)
         offers.enter_cuts(block, (voters + furthest) / 2, position)
         offers.direction[block.columns] = np.sign(apart.take(position))
