@@ -117,7 +117,8 @@ show(
 # %% [markdown]
 # The minimum sets a limit of 0.531. A tree with three fewer splits has an `xerror` of 0.525, which
 # is under it, so the rule prefers that one. The two are different choices, and a report should say
-# which one it used. We can expect this tree to misjudge about 20.1% of new passengers.
+# which one it used. Cross-validation puts its error rate at 20.1%. That may be a little hopeful,
+# since the same folds chose the tree, as lesson 6 explains.
 #
 # Raise the price of a leaf yourself, and watch the branches fall.
 
@@ -190,8 +191,8 @@ pd.set_option("display.max_colwidth", None, "display.width", 100)  # show long r
 tree.rules().set_index("rule")[["P(died)", "P(survived)", "n", "cover"]].round(2)
 
 # %% [markdown]
-# Always check which class a probability belongs to. A man has 0.83 for dying and 0.17 for
-# surviving, and some programs print only one of the two.
+# Always check which class a probability belongs to. The last rule gives 0.83 for dying and 0.17
+# for surviving, and some programs print only one of the two.
 #
 # Then check how many rows stand behind it. The rule for men and older boys covers 61% of the
 # passengers, so its figures are solid. The rule for boys with many siblings rests on 13 children,
@@ -255,8 +256,9 @@ show(
 # a measure that notices progress early. Pruning sees the finished branch, and can ask directly
 # whether it changed any decision.
 #
-# This has a consequence. A split whose two sides predict the same class corrects no mistakes, and
-# goes even at `cp=0`. If you care about probabilities, prune by impurity.
+# This has a consequence. A split whose two sides predict the same class corrects no mistakes.
+# Unless splits below it do, it goes even at `cp=0`. If you care about probabilities, prune by
+# impurity.
 
 # %%
 first_class = men["pclass"].eq("1st").to_frame("first_class")
@@ -324,7 +326,7 @@ show(
 )
 
 # %% [markdown]
-# Each species gets a union of rectangles. The natural border between the two larger species is a
+# Each species gets a union of rectangles. The natural border between versicolor and virginica is a
 # slanting line, which a linear classifier would draw in one stroke. A tree can only follow it as a
 # staircase, and the last steps rest on very few flowers.
 

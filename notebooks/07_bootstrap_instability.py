@@ -66,8 +66,8 @@ print(f"quartiles of its cut: {cuts.quantile(0.25):.2f} and {cuts.quantile(0.75)
 
 # %% [markdown]
 # The choice of column is fairly steady: temperature wins in 86.8% of the samples, and moisture in
-# the rest. On a harder problem, such as the one in lesson 9, the column changes too. The cut is
-# anything but steady. Even the middle half of its values stretches from 2.86 to 6.64.
+# the rest. (On a harder problem, such as that of lesson 9, it wavers more.) The cut is anything
+# but steady. Even the middle half of its values stretches from 2.86 to 6.64.
 
 # %% tags=["hide-input"]
 ax = charts.histogram(

@@ -258,9 +258,9 @@ trees = tl.bootstrap(tree, X, y, samples=100, groups=survey["site"])
 pd.Series([t.nodes().loc[0, "feature"] for t in trees]).value_counts().to_dict()
 
 # %% [markdown]
-# The root asks about pH in 56 of the samples. In the rest it asks about date or elevation, which
-# merely pick out a lucky site that was drawn several times. So pH is the best-supported part of
-# the story, and the survey has too few sites to be sure of much more.
+# The root asks about pH in 56 of the 100 samples. In the rest it asks about date or elevation,
+# which merely pick out a lucky site that was drawn several times. So pH is the best-supported part
+# of the story, and the survey has too few sites to be sure of much more.
 #
 # ## Predict for new rows
 #
