@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.exceptions import NotFittedError
+from sklearn.metrics import r2_score
 from sklearn.utils import Tags
 
 from treelab import reading
@@ -18,7 +19,15 @@ from treelab.core.criteria import Criterion, Entropy, Gini, SquaredError
 from treelab.core.growth import Limits
 from treelab.core.segments import Array
 from treelab.model import Model, Training
-from treelab.table import read_classes, read_numbers, read_table
+from treelab.table import (
+    UNSEEN,
+    match_classes,
+    read_classes,
+    read_numbers,
+    read_table,
+    read_weights,
+    target_name,
+)
 
 
 def check_count(name: str, value: Any, least: int, otherwise: str = "") -> int:
@@ -72,7 +81,11 @@ class Tree(BaseEstimator):
     def apply(self, X: Any) -> Array:
         """The leaf that each row reaches, numbered as in `nodes` and `rules`."""
         model = self.model_
-        return model.leaves_of(model.schema.encode(X, type(self).__name__))
+        table = model.schema.encode(X, type(self).__name__)
+        leaves = model.leaves_of(table)
+        if (is_unseen := (table == UNSEEN) & model.schema.has_levels[:, None]).any():
+            model.schema.warn_of_unseen_levels(X, is_unseen & model.columns_asked(leaves))
+        return leaves
 
     def prune(self, cp: float | None = None, *, leaves: int | None = None) -> Self:
         """A new fitted tree: the best subtree at `cp`, or the largest with at most `leaves`.
@@ -196,8 +209,7 @@ class Tree(BaseEstimator):
         schema, table = read_table(X)
         classes, criterion = self._read_target(y, X, table.shape[1])
         limits = limits._replace(max_surrogates=min(limits.max_surrogates, len(table) - 1))
-        target = str(y.name) if isinstance(y, pd.Series) and y.name is not None else "y"
-        return Training(schema, target, classes, table, criterion, limits)
+        return Training(schema, target_name(y), classes, table, criterion, limits)
 
     def _read_target(self, y: Any, X: Any, n_rows: int) -> tuple[Array | None, Criterion]:
         raise NotImplementedError
@@ -217,6 +229,13 @@ class RegressionTree(RegressorMixin, Tree):
             price; 0 keeps every branch that lowers the training error.
         max_surrogates: How many stand-in questions each split keeps for missing values.
     """
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R squared: 1 less the SSE of the predictions, as a share of the SSE of the mean."""
+        predicted = self.predict(X)
+        truth = read_numbers(y, X, len(predicted))
+        weights = read_weights(sample_weight, X, len(predicted))
+        return float(r2_score(truth, predicted, sample_weight=weights))
 
     def _read_target(self, y: Any, X: Any, n_rows: int) -> tuple[None, Criterion]:
         return None, SquaredError(read_numbers(y, X, n_rows))
@@ -254,6 +273,13 @@ class ClassificationTree(ClassifierMixin, Tree):
     def predict_proba(self, X: Any) -> Array:
         """The share of each class in the leaf that each row reaches."""
         return self.model_.nodes.value.take(self.apply(X), axis=0)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Accuracy: the share of the rows whose class is predicted."""
+        predicted = self.model_.nodes.value.argmax(axis=1).take(self.apply(X))
+        truth = match_classes(y, X, len(predicted), self.classes_)
+        weights = read_weights(sample_weight, X, len(predicted))
+        return float(np.average(predicted == truth, weights=weights))
 
     def _read_target(self, y: Any, X: Any, n_rows: int) -> tuple[Array, Criterion]:
         check_choice("criterion", self.criterion, ("gini", "entropy"))

@@ -11,7 +11,7 @@ from treelab.core.criteria import Criterion
 from treelab.core.growth import Limits, grow
 from treelab.core.nodes import Nodes
 from treelab.core.segments import Array, Segments
-from treelab.table import Schema
+from treelab.table import UNSEEN, Schema
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,17 @@ class Model:
         return value[:, 0] if self.classes is None else self.classes[value.argmax(axis=1)]
 
     def leaves_of(self, table: Array) -> Array:
+        if self.schema.has_levels.any():
+            table = np.where((table == UNSEEN) & self.schema.has_levels[:, None], np.nan, table)
         return self.nodes.descend(table, np.zeros(table.shape[1], dtype=np.intp))
+
+    def columns_asked(self, leaves: Array) -> Array:
+        """(columns, rows): whether a split on the way to each row's leaf asks about the column."""
+        is_asked = np.zeros((len(self.schema.columns), len(self.nodes)), dtype=bool)
+        for node, parent in enumerate(self.nodes.parent[1:], start=1):
+            is_asked[:, node] = is_asked[:, parent]
+            is_asked[self.nodes.splits.column[parent, 0], node] = True
+        return is_asked[:, leaves]
 
     def path_to(self, node: int) -> list[int]:
         """The nodes from the root down to `node`."""

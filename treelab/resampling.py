@@ -16,7 +16,7 @@ from treelab.core.segments import Array
 from treelab.estimators import Tree, check_count, check_tree
 from treelab.model import Training
 from treelab.reading import path_table
-from treelab.table import read_companion
+from treelab.table import read_groups
 
 BATCH_CELLS = 2_000_000  # trees grow together until their samples hold this many cells
 MAX_SAMPLES, MAX_SAMPLED_ROWS = 100_000, 100_000_000
@@ -190,7 +190,7 @@ def bootstrap(
 
 
 def group_codes(groups: Any, X: Any, n_rows: int) -> Array:
-    return pd.factorize(read_companion(groups, X, n_rows, "groups"))[0]
+    return pd.factorize(read_groups(groups, X, n_rows))[0]
 
 
 def draw_groups(labels: Array, rng: np.random.Generator) -> Iterator[Array]:

@@ -1,0 +1,46 @@
+"""Turn what users pass into plain arrays, and refuse what cannot mean what it seems to.
+
+A table becomes a (columns, rows) array of floats, with NaN for a missing value.
+"""
+
+from treelab.table.columns import MICROSECOND, UNSEEN, Column, Empty, Labels, Times
+from treelab.table.containers import Array
+from treelab.table.limits import MAX_CELLS, MAX_CLASSES, MAX_COLUMNS, MAX_LEVELS
+from treelab.table.messages import some, warn
+from treelab.table.schema import Schema, read_table
+from treelab.table.targets import (
+    class_order,
+    match_classes,
+    read_classes,
+    read_groups,
+    read_numbers,
+    read_target,
+    read_weights,
+    target_name,
+)
+
+__all__ = [
+    "MAX_CELLS",
+    "MAX_CLASSES",
+    "MAX_COLUMNS",
+    "MAX_LEVELS",
+    "MICROSECOND",
+    "UNSEEN",
+    "Array",
+    "Column",
+    "Empty",
+    "Labels",
+    "Schema",
+    "Times",
+    "class_order",
+    "match_classes",
+    "read_classes",
+    "read_groups",
+    "read_numbers",
+    "read_table",
+    "read_target",
+    "read_weights",
+    "some",
+    "target_name",
+    "warn",
+]
