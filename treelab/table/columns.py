@@ -19,7 +19,7 @@ from treelab.table.containers import (
     factorize,
     kind_of,
     recoded,
-    unpacked,
+    without_unused,
 )
 from treelab.table.messages import some
 
@@ -101,16 +101,14 @@ class Labels(Column):
 
 def read_column(name: Hashable, cells: pd.Series) -> tuple[Column, Array]:
     """Work out what kind of column this is, and encode it."""
-    cells = unpacked(cells)
     kind = kind_of(cells)
     if kind in NUMBER_KINDS:
         return Column(name), as_floats(cells)
     if kind == "categorical":
-        # An ordered level has its place even if no row has it. An unordered one does not.
+        codes, levels = factorize(cells)
         is_ordered = bool(cells.dtype.ordered)
-        codes, levels = (
-            (cells.array.codes, cells.dtype.categories) if is_ordered else factorize(cells)
-        )
+        if not is_ordered:  # only an order can place a level that no row has
+            codes, levels = without_unused(codes, levels)
         return Labels(name, levels, is_ordered), np.where(codes < 0, np.nan, codes)
     if cells.array.isna().all():
         return Empty(name), np.full(len(cells), np.nan)

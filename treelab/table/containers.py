@@ -21,6 +21,8 @@ def as_pandas(data: Any) -> Any:
     if isinstance(data, pd.DataFrame | pd.Series | np.ndarray | list):
         return data
     wrapped = nw.from_native(data, allow_series=True, pass_through=True)
+    if wrapped is data and hasattr(data, "__arrow_c_stream__"):  # such as a record batch
+        wrapped = nw.from_arrow(data, backend="pyarrow")
     if isinstance(wrapped, nw.LazyFrame):
         raise ValueError("A lazy table has no rows yet. Collect it first, as with .collect().")
     if isinstance(wrapped, nw.Series):
@@ -80,7 +82,7 @@ def unmasked(data: Any) -> Any:
         return data.data
     if data.dtype.kind in "mM":
         return data.filled(data.dtype.type("NaT"))
-    return data.astype(float if data.dtype.kind in "fiu" else object).filled(np.nan)
+    return np.ma.filled(data.astype(float if data.dtype.kind in "fiu" else object), np.nan)
 
 
 def unpacked(cells: pd.Series) -> pd.Series:
@@ -123,20 +125,24 @@ def as_times(cells: pd.Series) -> pd.Series:
 
 
 def factorize(cells: pd.Series) -> tuple[Array, Any]:
-    """The code of each cell, -1 if it is missing, and the labels that some cell has."""
-    if isinstance(cells.dtype, pd.CategoricalDtype):
-        codes, labels = cells.array.codes.astype(np.intp), cells.dtype.categories
-        is_used = np.bincount(codes + 1, minlength=len(labels) + 1)[1:] > 0
-        if is_used.all():
-            return codes, labels
-        return recoded(codes, is_used.cumsum() - 1, missing=-1), labels[is_used]
+    """The code of each cell, -1 if it is missing, and the label of each code."""
+    array = cells.array
+    if isinstance(array, pd.Categorical):
+        return array.codes.astype(np.intp), array.categories
     try:
-        codes, labels = cells.array.factorize()
+        return array.factorize()
     except (TypeError, NotImplementedError) as error:
         raise TypeError(
             f"Column {cells.name!r} holds cells that are neither numbers nor text: {error}"
         ) from None
-    return codes, labels
+
+
+def without_unused(codes: Array, labels: Any) -> tuple[Array, Any]:
+    """A category may list levels that no row has."""
+    counts = np.bincount(codes + 1, minlength=len(labels) + 1)[1:]
+    if np.count_nonzero(counts) == len(labels):
+        return codes, labels
+    return recoded(codes, (counts > 0).cumsum() - 1, missing=-1), labels[counts > 0]
 
 
 def recoded(codes: Array, new_codes: Any, missing: float = np.nan) -> Array:

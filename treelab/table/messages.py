@@ -3,11 +3,28 @@
 import inspect
 import warnings
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-GO_BETWEENS = ("treelab", "sklearn", "joblib")
+# Between a user's line and a warning lie treelab, its decorators, and perhaps scikit-learn's tools.
+GO_BETWEENS = ("treelab", "contextlib", "numpy", "sklearn", "joblib")
+
+
+class Doubt(NamedTuple):
+    """A sign that the data is not what its owner meant."""
+
+    message: str
+    refuses: bool = False
+
+
+def report(doubts: Iterable[Doubt]) -> None:
+    """One error that lists every refusal; failing that, one warning that lists the rest."""
+    doubts = list(doubts)
+    if refusals := [doubt.message for doubt in doubts if doubt.refuses]:
+        raise ValueError("\n".join(refusals))
+    if doubts:
+        warn("\n".join(doubt.message for doubt in doubts))
 
 
 def warn(message: str, category: type[Warning] = UserWarning) -> None:

@@ -1,6 +1,7 @@
 """Read a training table, and later tables in the same way."""
 
-from collections.abc import Hashable, Iterator
+import math
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,9 +11,17 @@ import pandas as pd
 
 from treelab.table import layout, limits
 from treelab.table.columns import Column, Empty, Labels, read_column
-from treelab.table.containers import Array, as_frame, as_table, holds_only_numbers, unpacked
-from treelab.table.messages import some, warn
-from treelab.table.suspicions import Doubt, doubts_about_text, report
+from treelab.table.containers import (
+    TEXT_KINDS,
+    Array,
+    as_frame,
+    as_table,
+    holds_only_numbers,
+    kind_of,
+    unpacked,
+)
+from treelab.table.messages import Doubt, report, some, warn
+from treelab.table.suspicions import doubts_about_text
 
 
 @dataclass(frozen=True)
@@ -122,42 +131,38 @@ def read_table(X: Any) -> tuple[Schema, Array]:
     limits.check_shape(*frame.shape)
     refuse_duplicate_names(frame)
     names = frame.columns.tolist() if is_named else [f"x{j}" for j in range(frame.shape[1])]
+    columns = [Column(name) for name in names]
     doubts: list[Doubt] = []
     if holds_only_numbers(frame):
-        columns = [Column(name) for name in names]
         table = frame.to_numpy(dtype=float).T
     else:
-        columns = []
         table = np.empty(frame.shape[::-1])
-        for j, (_, cells) in enumerate(frame.items()):
+        for j, (_, stored) in enumerate(frame.items()):
+            cells = unpacked(stored)
             column, table[j] = read_column(names[j], cells)
-            columns.append(column)
+            columns[j] = column
             if isinstance(column, Labels):
                 limits.check_levels(column.name, len(column.levels))
-                if is_named:
-                    doubts += doubts_about_levels(column, cells)
+                # Only text is inspected: the category dtype says that its levels are meant.
+                if is_named and kind_of(cells) in TEXT_KINDS:
+                    n_cells = int(cells.count())
+                    doubts += doubts_about_text(
+                        f"Column {names[j]!r}", column.levels.tolist(), n_cells
+                    )
 
     # fmin and fmax skip NaN, so that only an empty column gets it.
     sizes = np.fmax(-np.fmin.reduce(table, axis=1), np.fmax.reduce(table, axis=1))
     for j, size in enumerate(sizes.tolist()):
-        if np.isnan(size):
+        if math.isnan(size):
             columns[j] = Empty(names[j])
         elif size >= limits.EXACT_INTEGERS and type(columns[j]) is Column:
             limits.check_huge_numbers(names[j], frame.iloc[:, j], table[j])
 
     if is_named:
         layout.refuse_misread_lines(columns)
-        doubts += layout.doubts_about_names(columns)
-        doubts += layout.doubts_about_totals(table, columns)
-        report(doubts)
+        doubts[:0] = layout.doubts_about_names(columns, doubts)
+    report([*doubts, *layout.doubts_about_totals(table, columns)])
     return Schema(tuple(columns), is_named), table
-
-
-def doubts_about_levels(column: Labels, cells: pd.Series) -> Iterator[Doubt]:
-    """Only text is inspected: the `category` dtype says that its levels are meant."""
-    if not column.is_ordered and not isinstance(unpacked(cells).dtype, pd.CategoricalDtype):
-        n_cells = len(cells) - np.count_nonzero(cells.array.isna())
-        yield from doubts_about_text(f"Column {column.name!r}", column.levels.tolist(), n_cells)
 
 
 def refuse_duplicate_names(frame: pd.DataFrame) -> None:

@@ -9,43 +9,28 @@ import re
 import unicodedata
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import pandas as pd
 
 from treelab.table.columns import is_iso_date
-from treelab.table.messages import some, warn
+from treelab.table.messages import Doubt, some
 
 HANDFUL = 10  # this many levels may be true categories, even if they look like numbers
 MISSING_WORDS = {"n/a", "n.a.", "n.d.", "na", "nd", "nan", "null", "missing", "no data", "<na>"}
+MEND = "Correct the odd cells, or list any that mean a missing value in na_values=."
 DECLARE = 'If the levels are meant as they stand, say so with .astype("category").'
-
-
-class Doubt(NamedTuple):
-    message: str
-    refuses: bool = False
-
-
-def report(doubts: Iterable[Doubt]) -> None:
-    """One error that lists every refusal; failing that, one warning that lists the rest."""
-    doubts = list(doubts)
-    if refusals := [doubt.message for doubt in doubts if doubt.refuses]:
-        raise ValueError("\n".join(refusals))
-    if doubts:
-        warn("\n".join(doubt.message for doubt in doubts))
 
 
 def doubts_about_text(subject: str, texts: list[str], n_cells: int) -> Iterator[Doubt]:
     """`texts` are the distinct values of a column that has `n_cells` values in all."""
     with_digits = [text for text in texts if re.search(r"\d", text)]
-    are_codes = are_digit_codes(texts)
     if are_dates(with_digits) and len(with_digits) > len(texts) / 2:
         odd = [text for text in texts if not re.search(r"\d", text)]
         shown = some([*odd[:2], *sorted(with_digits, key=is_iso_date)])
-        advice = "Convert it with pd.to_datetime, and give its format=."
+        advice = "Convert it with pd.to_datetime, and give its format=." + f" {MEND}" * bool(odd)
         yield Doubt(f"{subject} holds dates or times as text: {shown}. {advice} {DECLARE}", True)
-    elif not are_codes and (numbers := misread_numbers(with_digits, len(texts))):
+    elif (numbers := misread_numbers(with_digits, len(texts))) and not may_be_codes(texts):
         yield Doubt(f"{subject} holds {numbers_as_text(texts, numbers)} {DECLARE}", True)
     elif n_cells >= 50 and nearly_all_differ(len(texts), n_cells):
         advice = "A tree would memorise them: drop the column, or convert it to numbers or dates."
@@ -58,9 +43,12 @@ def doubts_about_text(subject: str, texts: list[str], n_cells: int) -> Iterator[
 def possible_slips(texts: list[str], n_cells: int) -> Iterator[str]:
     if len(texts) > max(100, n_cells / 2):
         yield f"has {len(texts):,} levels in {n_cells:,} rows, which a tree may just memorise."
-    elif are_digit_codes(texts) and len(texts) > HANDFUL:
-        yield f"holds digits as text: {some(texts)}. If they are quantities, use pd.to_numeric."
-    if markers := [text for text in texts if is_marker(text, texts)]:
+    # Bare digits, or numbers in several units. A code such as 100D has no mark or space.
+    numbers = [t for t in texts if re.match(r"\W*\d+([.,\s]|$)", t) and remainder(t) is not None]
+    if len(numbers) > max(HANDFUL, len(texts) / 2):
+        shown = some([*sorted(set(texts) - set(numbers))[:2], *numbers])
+        yield f"may hold numbers as text: {shown}. If so, convert them, or their order is lost."
+    if markers := [text or " " for text in texts if is_marker(text, texts)]:
         yield (
             f"holds {some(markers)}, which the tree takes for a level like any other. If it "
             f"means a missing value, read the file with na_values={markers[:4]}."
@@ -68,10 +56,15 @@ def possible_slips(texts: list[str], n_cells: int) -> Iterator[str]:
     spellings = defaultdict(list)
     for text in texts:
         spellings[plain_spelling(text)].append(text)
-    if alike := [some(group) for plain, group in spellings.items() if plain and len(group) > 1]:
+    if alike := [group for plain, group in spellings.items() if plain and len(group) > 1]:
+        # Two ways of storing one accent look the same unless they are escaped.
+        groups = [
+            some(group) if unicodedata.is_normalized("NFC", "".join(group)) else ascii(group[:4])
+            for group in alike[:3]
+        ]
         yield (
             f"has levels that are spelt almost alike, which the tree keeps apart: "
-            f"{'; '.join(alike[:3])}. If they are one level, unify them with .replace."
+            f"{'; '.join(groups)}. If they are one level, unify them with .replace."
         )
 
 
@@ -80,10 +73,13 @@ def nearly_all_differ(n_distinct: int, n_cells: int) -> bool:
     return n_cells - n_distinct <= 1 + n_cells / 50
 
 
-def are_digit_codes(texts: list[str]) -> bool:
-    """Digits of one width, long or padded with zeros, as in postcodes."""
-    is_one_width = all(text.isdigit() and len(text) == len(texts[0]) for text in texts)
-    return is_one_width and (len(texts[0]) > 3 or texts[0].startswith("0"))
+def may_be_codes(texts: list[str]) -> bool:
+    """Bare digits that are few, as chromosomes are, or of one long width, as postcodes are."""
+    bare = [text for text in texts if text.isdigit()]
+    if len(bare) < 0.75 * len(texts) or any(is_marker(text, texts) for text in texts):
+        return False
+    is_one_width = len({len(text) for text in texts}) == 1
+    return len(texts) <= 25 or (is_one_width and (len(bare[0]) > 3 or bare[0].startswith("0")))
 
 
 def are_dates(texts: list[str]) -> bool:
@@ -140,13 +136,13 @@ def numbers_as_text(texts: list[str], numbers: list[str]) -> str:
     dressed = [text for text in numbers if not is_number(text)]
     advice = [] if odd or dressed else ["Convert it with pd.to_numeric."]
     if odd:
-        advice.append("Correct those cells, or list any that mean a missing value in na_values=.")
+        advice.append(MEND)
     if dressed:
         advice.append(
-            "Read the file with its own decimal= and thousands= marks, or take off a unit or a "
-            "sign with .str.replace and convert it with pd.to_numeric."
+            "Read the file with its own decimal= and thousands= marks, or rewrite the cells with "
+            ".str.replace, minding units and minus signs, and then call pd.to_numeric."
         )
-    shown = some([*odd[:3], *dressed, *odd] or numbers)
+    shown = some(text or " " for text in [*odd[:3], *dressed, *odd] or numbers)
     return f"numbers that were read as text, with cells such as {shown}. {' '.join(advice)}"
 
 
@@ -160,6 +156,7 @@ def is_marker(text: str, texts: list[str]) -> bool:
 
 
 def plain_spelling(text: str) -> str:
-    """Without case, markup, invisible characters, doubled spaces or a final full stop."""
-    text = re.sub(r"</?\w+>|\*\*", "", unicodedata.normalize("NFKC", html.unescape(text)))
-    return "".join(filter(str.isprintable, " ".join(text.casefold().split()))).rstrip(".")
+    """Without case, spaces, markup, invisible characters or a final full stop."""
+    text = unicodedata.normalize("NFKC", html.unescape(text))
+    text = re.sub(r"\s|</?\w+>|\*\*|\x1b\[[\d;]*m", "", text)
+    return "".join(filter(str.isprintable, text)).casefold().rstrip(".")

@@ -14,22 +14,22 @@ from treelab.table.containers import (
     TEXT_KINDS,
     Array,
     as_floats,
+    as_frame,
     as_series,
     factorize,
     kind_of,
     unmasked,
+    without_unused,
 )
-from treelab.table.layout import doubts_about_totals
-from treelab.table.messages import some, warn
+from treelab.table.layout import doubts_about_totals, ending_in_totals
+from treelab.table.messages import Doubt, report, some, warn
 from treelab.table.suspicions import (
     DECLARE,
     HANDFUL,
-    Doubt,
     doubts_about_text,
     nearly_all_differ,
     numbers_as_text,
     remainder,
-    report,
 )
 
 
@@ -44,7 +44,11 @@ def read_numbers(y: Any, X: Any, n_rows: int) -> Array:
         limits.check_huge_numbers(cells.name, cells, numbers)
     if size > 1e50 or 0 < size < 1e-50:
         raise ValueError(f"{subject} reaches {size:.3g}, too extreme to square. Change its units.")
-    report(doubts_about_totals(numbers[None], [Column(cells.name)]))
+    # The target counts as one more column. In a few rows, it may just follow a predictor's spike.
+    if n_rows > 20 and ending_in_totals(numbers[None]):
+        others = as_frame(X)[0].select_dtypes("number", exclude="timedelta")
+        table = np.vstack([numbers, others.to_numpy(dtype=float, na_value=np.nan).T])
+        report(doubts_about_totals(table, [Column(name) for name in (cells.name, *others)]))
     return numbers
 
 
@@ -65,7 +69,7 @@ def read_classes(y: Any, X: Any, n_rows: int) -> tuple[Array, Array]:
 
 
 def sorted_classes(cells: pd.Series, subject: str) -> tuple[Array, Array]:
-    codes, found = factorize(cells)
+    codes, found = without_unused(*factorize(cells))
     labels, kind = np.asarray(found), kind_of(cells)
     if kind in NUMBER_KINDS:
         limits.refuse_infinity(as_floats(cells)[None], [cells.name])
