@@ -121,6 +121,8 @@ def as_times(cells: pd.Series) -> pd.Series:
     if "timedelta" in kind_of(cells):
         return cells.astype(f"timedelta64[{pd.Timedelta(first).unit}]")
     values = pd.Series(cells.to_numpy(dtype=None if cells.dtype.kind == "M" else object))
+    if kind_of(values) == "date":  # pandas 2 would use nanoseconds, which only reach back to 1677
+        return values.astype("datetime64[us]")
     return pd.to_datetime(values, utc=getattr(first, "tzinfo", None) is not None)
 
 
