@@ -22,6 +22,7 @@ site: notebooks ## Build the offline book: open site/index.html
 	$(RUN) -m tools.build_site
 
 lab: $(READY) ## Open JupyterLab on your own copies of the lessons, in my-lessons/
+	$(RUN) -m tools.compile_engine
 	$(RUN) -m tools.copy_lessons
 	$(RUN) -m jupyterlab my-lessons
 

@@ -3,6 +3,7 @@ import matplotlib.pyplot as plt
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tools.compile_engine import compile_engine
 from treelab.course import titanic_split
 
 matplotlib.use("agg")
@@ -15,6 +16,10 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    compile_engine()  # or the first lesson would say that it is compiling, and nbval would object
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ from problems import partition, problems
 from sklearn.base import clone
 
 import treelab as tl
-from treelab.core import frontier, nodes, subsets
+from treelab.core import routing
 
 
 def training_partition(tree, X, y):
@@ -65,14 +65,14 @@ def test_each_complete_row_meets_only_the_rule_of_its_leaf(problem):
         if row.notna().all():
             met = [
                 node
-                for node, rule in rules.items()
+                for node, rule in rules.str.replace(r" \(or missing.*", "", regex=True).items()
                 if all(meets(row, c) for c in rule.split(" & "))
             ]
             assert met == [leaf]
 
 
 @given(problems(), st.sampled_from([0, 0.05]))
-def test_trees_grown_together_equal_trees_grown_alone(problem, cp):
+def test_a_sample_gives_the_tree_of_its_rows(problem, cp):
     tree, X, y = problem
     rng = np.random.default_rng(0)
     samples = [rng.integers(len(y), size=size) for size in (len(y), 1, 2 * len(y), 7)]
@@ -85,11 +85,8 @@ def test_trees_grown_together_equal_trees_grown_alone(problem, cp):
         assert np.array_equal(together.apply(X.iloc[rows]), alone.apply(X.iloc[rows]))
 
 
-def test_block_and_chunk_sizes_do_not_matter(titanic, monkeypatch):
-    X, y = titanic[0].drop(columns="embarked"), titanic[0]["embarked"].fillna("S")
-    tree = tl.ClassificationTree(cp=0)
-    expected = tree.fit(X, y).predict_proba(X)
-    for module in (frontier, subsets):
-        monkeypatch.setattr(module, "BLOCK_CELLS", 1)
-    monkeypatch.setattr(nodes, "ROWS_A_CHUNK", 17)
-    assert np.array_equal(tree.fit(X, y).predict_proba(X), expected)
+def test_slices_of_work_do_not_matter(titanic, monkeypatch):
+    tree = tl.ClassificationTree(cp=0).fit(*titanic)
+    expected = tree.apply(titanic[0])
+    monkeypatch.setattr(routing, "ROWS_A_SLICE", 17)
+    assert np.array_equal(tree.apply(titanic[0]), expected)

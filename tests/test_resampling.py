@@ -9,7 +9,6 @@ from sklearn.base import clone
 from sklearn.model_selection import KFold, PredefinedSplit, RepeatedKFold, StratifiedKFold
 
 import treelab as tl
-from treelab import resampling
 
 
 def loss(tree, X, y):
@@ -104,24 +103,17 @@ def test_repeating_folds_does_not_shrink_the_standard_error(titanic):
     )
 
 
-def test_batches_are_bounded_and_do_not_change_results(titanic, monkeypatch):
-    tree = tl.ClassificationTree()
-    table, trees = tl.cp_table(tree, *titanic), tl.bootstrap(tree, *titanic, 7)
-    sizes, grow = [], resampling.Training.grow
-    monkeypatch.setattr(resampling, "BATCH_CELLS", 2 * titanic[0].size)
-    monkeypatch.setattr(
-        resampling.Training,
-        "grow",
-        lambda self, samples, *rest: sizes.append(len(samples)) or grow(self, samples, *rest),
-    )
-    pd.testing.assert_frame_equal(tl.cp_table(tree, *titanic), table)
-    assert list(map(str, tl.bootstrap(tree, *titanic, 7))) == list(map(str, trees))
-    assert max(sizes) == 2 and len(set(map(str, trees))) == 7
+def test_threads_change_nothing(titanic):
+    tree = tl.ClassificationTree(max_features=3)
+    one, two = (tl.cp_table(tree, *titanic, n_jobs=n) for n in (None, 2))
+    pd.testing.assert_frame_equal(one, two, check_exact=True)
+    one, two = ([t.to_json() for t in tl.bootstrap(tree, *titanic, 9, n_jobs=n)] for n in (1, -1))
+    assert one == two and len(set(one)) == 9
     assert not hasattr(tree, "n_leaves_")
 
 
 @pytest.mark.parametrize(
-    ("run", "total"), [(tl.cp_table, "11/11"), (lambda *a, **k: tl.bootstrap(*a, 5, **k), "5/5")]
+    ("run", "total"), [(tl.cp_table, "10/10"), (lambda *a, **k: tl.bootstrap(*a, 5, **k), "5/5")]
 )
 def test_progress_is_shown_on_request(titanic, capsys, run, total):
     run(tl.ClassificationTree(), *titanic)
@@ -145,6 +137,8 @@ def test_the_one_se_rule():
     ("options", "message"),
     [
         ({"cv": 1}, "cv must be"),
+        ({"n_jobs": 0}, "n_jobs must be"),
+        ({"cv": [([0, 1], [981])] * 9, "n_jobs": 2}, "positions from 0 to 980"),
         ({"cv": 5000}, "981"),
         ({"groups": np.arange(981) % 3}, "groups, but there are 3"),
         ({"groups": [1, 2]}, "groups has 2"),

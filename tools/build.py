@@ -20,6 +20,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 from traitlets.config import Config
 
+from tools.compile_engine import compile_engine
 from tools.pairs import BuildError, authored, fingerprint, read, reconcile
 from treelab.course.display import FIGURE_FOLDER
 
@@ -131,6 +132,7 @@ def main(names: list[str]) -> int:
     for folder in (FIGURES, STAMPS):
         folder.mkdir(parents=True, exist_ok=True)
     chosen = [script for script in lessons() if script.name.startswith(tuple(names) or "")]
+    compile_engine()  # once, and not in every kernel
     failures = 0
     with multiprocessing.get_context("spawn").Pool(min(4, os.cpu_count() or 1)) as pool:
         for job in [pool.apply_async(build, (script,)) for script in chosen]:

@@ -1,10 +1,8 @@
 """The two trees that users fit. They follow scikit-learn's estimator protocol."""
 
 import html
-import math
-from dataclasses import replace
-from numbers import Real
-from typing import Any, Self
+from collections.abc import Iterable, Mapping
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,41 +11,15 @@ from sklearn.exceptions import NotFittedError
 from sklearn.metrics import r2_score
 from sklearn.utils import Tags
 
-from treelab import reading
-from treelab.core import pruning
-from treelab.core.criteria import Criterion, Entropy, Gini, SquaredError
-from treelab.core.growth import Limits
-from treelab.core.segments import Array
-from treelab.model import Model, Training
-from treelab.table import (
-    UNSEEN,
-    match_classes,
-    read_classes,
-    read_numbers,
-    read_table,
-    read_weights,
-    target_name,
-)
+from treelab.cross_validation import fit_rows
+from treelab.model import Model
+from treelab.reading import document, tables
+from treelab.reading.outline import outline
+from treelab.settings import check_amount, check_count
+from treelab.table import Array, match_classes, read_groups, read_numbers, read_weights
+from treelab.training import prepare
 
-
-def check_count(name: str, value: Any, least: int, otherwise: str = "") -> int:
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    if not is_number or not float(value).is_integer() or value < least:
-        raise ValueError(
-            f"{name} must be a whole number of at least {least}{otherwise}, not {value!r}."
-        )
-    return int(value)
-
-
-def check_cp(value: Any) -> float:
-    if not isinstance(value, Real) or isinstance(value, bool) or not 0 <= float(value) < math.inf:
-        raise ValueError(f"cp must be a finite number of at least 0, not {value!r}.")
-    return float(value)
-
-
-def check_choice(name: str, value: Any, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
+SomeTree = TypeVar("SomeTree", bound="Tree")
 
 
 class Tree(BaseEstimator):
@@ -58,34 +30,45 @@ class Tree(BaseEstimator):
         max_depth: int | None = None,
         min_samples_split: int = 20,
         min_samples_leaf: int | None = None,
-        cp: float = 0.01,
+        cp: float | str = 0.01,
         max_surrogates: int = 5,
+        *,
+        cv: Any = 10,
+        max_features: float | str | None = None,
+        random_state: int | None = 0,
     ) -> None:
         self.max_depth = max_depth
         self.min_samples_split = min_samples_split
         self.min_samples_leaf = min_samples_leaf
         self.cp = cp
         self.max_surrogates = max_surrogates
+        self.cv = cv
+        self.max_features = max_features
+        self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Grow a tree on the table `X` (a DataFrame or an array), and prune it at `cp`."""
-        training = self._prepare(X, y)
-        # The only assignment, so that an interrupted fit leaves the estimator as it was.
-        (self._model,) = training.models([np.arange(training.n_rows)], float(self.cp))
-        return self
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Grow a tree, and prune it at `cp`.
+
+        Args:
+            X: The table of predictors: a pandas, Polars or Arrow table, or an array.
+            y: The target.
+            sample_weight: A weight for each row. A row of weight 0 is left out.
+            groups: A label for each row. A tree that chooses its own cp holds out together the
+                rows that share one.
+        """
+        training = prepare(self, X, y, sample_weight)
+        rows = np.arange(len(training.weights))
+        labels = None if groups is None else read_groups(groups, X, len(rows))
+        return adopt(self, fit_rows(self, training, rows, labels))
 
     def predict(self, X: Any) -> Array:
-        """The mean, or the commonest class, of the leaf that each row reaches."""
-        return self.model_.predictions().take(self.apply(X))
+        """The mean of the leaf that each row reaches; or its commonest, or least costly, class."""
+        return self.model_.predictions(self.apply(X))
 
     def apply(self, X: Any) -> Array:
         """The leaf that each row reaches, numbered as in `nodes` and `rules`."""
         model = self.model_
-        table = model.schema.encode(X, type(self).__name__)
-        leaves = model.leaves_of(table)
-        if (is_unseen := (table == UNSEEN) & model.schema.has_levels[:, None]).any():
-            model.schema.warn_of_unseen_levels(X, is_unseen & model.columns_asked(leaves))
-        return leaves
+        return model.leaves_of(model.schema.encode(X, type(self).__name__), X)
 
     def prune(self, cp: float | None = None, *, leaves: int | None = None) -> Self:
         """A new fitted tree: the best subtree at `cp`, or the largest with at most `leaves`.
@@ -99,11 +82,15 @@ class Tree(BaseEstimator):
             )
         model = self.model_
         if leaves is not None:
-            path = self.pruning_path()
-            cp = path["cp"][path["leaves"] <= check_count("leaves", leaves, 1)].iloc[-1]
-        cp = max(check_cp(cp), model.cp)
-        nodes = pruning.prune(model.nodes, cp * model.nodes.risk[:1])
-        return self._copies([replace(model, nodes=nodes, cp=cp)])[0]
+            path = tables.path_columns(model)
+            cp = path["cp"][path["leaves"] <= check_count("leaves", leaves, 1)][-1]
+        elif (cp := check_amount("cp", cp)) > 1:
+            raise ValueError(
+                f"cp is a share of the root's error, so it is at most 1, not {cp:g}. "
+                f"For a number of leaves, use prune(leaves={cp:.0f})."
+            )
+        cp = max(float(cp), model.cp)
+        return fitted_copies(self, [model.pruned(cp)], cp=cp)[0]
 
     def pruning_path(self) -> pd.DataFrame:
         """The best subtrees, smallest first: `cp`, `alpha`, `nsplit`, `leaves` and `rel_error`.
@@ -111,25 +98,33 @@ class Tree(BaseEstimator):
         A row's `cp` is the lowest at which its tree is best. `rel_error` is training error, as a
         share of the root's.
         """
-        return reading.path_table(self.model_.nodes, self.model_.cp)
+        return pd.DataFrame(tables.path_columns(self.model_))
 
     def nodes(self) -> pd.DataFrame:
         """A row for each node, root first. A row that answers yes to `question` goes `left`."""
-        return reading.node_table(self.model_)
+        return tables.node_table(self.model_)
 
     def rules(self) -> pd.DataFrame:
-        """A row for each leaf: its `rule`, its prediction, and its `cover`, a share of the rows."""
-        return reading.rule_table(self.model_)
+        """A row for each leaf: its `rule`, its prediction, its `n` training rows and their `cover`.
+
+        `n_routed` of those rows could not answer some question of the rule, and were placed by a
+        surrogate or the larger side. `cover` is a share of all the rows, by weight.
+        """
+        return tables.rule_table(self.model_)
 
     def surrogates(self, node: int = 0) -> pd.DataFrame:
         """The questions that stand in for a node's own when its value is missing, best first."""
         if check_count("node", node, 0) >= len(self.model_.nodes):
             raise ValueError(f"node must be below {len(self.model_.nodes)}, not {node}.")
-        return reading.surrogate_table(self.model_, int(node))
+        return tables.surrogate_table(self.model_, int(node))
 
     def explain(self, row: Any) -> pd.DataFrame:
-        """The questions that one row meets on its way to a leaf, and what decided each answer."""
-        return reading.explanation(self.model_, self.model_.schema.encode_row(row))
+        """The questions that one row meets, what decided each answer, and last its leaf."""
+        return tables.explanation(self.model_, row)
+
+    def to_json(self) -> str:
+        """The fitted tree as JSON text, which `from_json` reads in this and every later release."""
+        return document.write(self.model_, self.get_params(deep=False))
 
     @property
     def n_leaves_(self) -> int:
@@ -139,28 +134,30 @@ class Tree(BaseEstimator):
     @property
     def depth_(self) -> int:
         """The most questions that any row is asked."""
-        return int(self.model_.nodes.depth.max())
+        return int(self.model_.nodes["depth"].max())
 
     @property
     def feature_importances_(self) -> Array:
         """Each column's share of the gains of all splits."""
-        splits = self.model_.nodes.splits
-        gains = np.bincount(splits.column[:, 0], splits.score[:, 0].clip(0), self.n_features_in_)
+        splits = self.model_.splits()
+        gains = np.bincount(splits["column"], splits["score"], self.n_features_in_)
         return gains / (gains.sum() or 1)
+
+    @property
+    def cp_table_(self) -> pd.DataFrame:
+        """The cp table from which a tree with `cp="1se"` or `cp="minimum"` chose its size."""
+        if self.model_.cp_table is None:
+            raise AttributeError(
+                'Only a tree fitted with cp="1se" or cp="minimum" has a cp_table_.'
+            )
+        return self.model_.cp_table.copy()
 
     @property
     def n_features_in_(self) -> int:
         return len(self.model_.schema.columns)
 
-    @property
-    def feature_names_in_(self) -> Array:
-        schema = self.model_.schema
-        if not schema.is_named or not all(isinstance(name, str) for name in schema.names):
-            raise AttributeError("The tree was not fitted on a table with named columns.")
-        return np.array(schema.names, dtype=object)
-
     def __str__(self) -> str:
-        return reading.outline(self._model) if self.__sklearn_is_fitted__() else repr(self)
+        return outline(self.model_) if self.__sklearn_is_fitted__() else repr(self)
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(str(self))}</pre>"
@@ -169,11 +166,11 @@ class Tree(BaseEstimator):
         return {"text/plain": str(self), "text/html": self._repr_html_()}
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "_model")
+        return "_model" in vars(self)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.categorical = tags.input_tags.string = True
         return tags
 
     @property
@@ -183,36 +180,7 @@ class Tree(BaseEstimator):
             raise NotFittedError(
                 f"This {type(self).__name__} is not fitted yet: call fit(X, y) first."
             )
-        return self._model
-
-    def _copies(self, models: list[Model]) -> list[Self]:
-        """For each model, a tree with these settings that has been fitted to give it."""
-        settings = self.get_params()
-        trees = [type(self)(**settings | {"cp": model.cp}) for model in models]
-        for tree, model in zip(trees, models, strict=True):
-            tree._model = model
-        return trees
-
-    def _prepare(self, X: Any, y: Any) -> Training:
-        """Check the settings and the data, and encode the data."""
-        check_cp(self.cp)
-        max_depth, min_leaf = self.max_depth, self.min_samples_leaf
-        min_split = check_count("min_samples_split", self.min_samples_split, 2)
-        limits = Limits(
-            math.inf if max_depth is None else check_count("max_depth", max_depth, 0, ", or None"),
-            min_split,
-            round(min_split / 3)
-            if min_leaf is None
-            else check_count("min_samples_leaf", min_leaf, 1, ", or None"),
-            check_count("max_surrogates", self.max_surrogates, 0),
-        )
-        schema, table = read_table(X)
-        classes, criterion = self._read_target(y, X, table.shape[1])
-        limits = limits._replace(max_surrogates=min(limits.max_surrogates, len(table) - 1))
-        return Training(schema, target_name(y), classes, table, criterion, limits)
-
-    def _read_target(self, y: Any, X: Any, n_rows: int) -> tuple[Array | None, Criterion]:
-        raise NotImplementedError
+        return vars(self)["_model"]
 
 
 class RegressionTree(RegressorMixin, Tree):
@@ -225,9 +193,14 @@ class RegressionTree(RegressorMixin, Tree):
         min_samples_split: A node with fewer rows is not split.
         min_samples_leaf: The fewest rows on each side of a split. None means a third of
             `min_samples_split`.
-        cp: The price of a leaf, as a share of the root's error. The fitted tree is pruned at this
-            price; 0 keeps every branch that lowers the training error.
+        cp: The penalty for each leaf, as a share of the root's error, at which the tree is pruned;
+            0 keeps every branch that lowers the training error. "1se" or "minimum" chooses it by
+            cross-validation, and sets `cp_table_`.
         max_surrogates: How many stand-in questions each split keeps for missing values.
+        cv: The folds for choosing `cp`: a number, or a scikit-learn splitter.
+        max_features: How many columns each node is offered, at random: a count, a share or "sqrt".
+            None offers all.
+        random_state: The seed of those folds and columns.
     """
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -237,17 +210,18 @@ class RegressionTree(RegressorMixin, Tree):
         weights = read_weights(sample_weight, X, len(predicted))
         return float(r2_score(truth, predicted, sample_weight=weights))
 
-    def _read_target(self, y: Any, X: Any, n_rows: int) -> tuple[None, Criterion]:
-        return None, SquaredError(read_numbers(y, X, n_rows))
-
 
 class ClassificationTree(ClassifierMixin, Tree):
-    """A tree that predicts a class. It has the settings of `RegressionTree`, and two more.
+    """A tree that predicts a class. It has the settings of `RegressionTree`, and four more.
 
     Args:
         criterion: The impurity that splits lower, "gini" or "entropy".
-        prune_by: What pruning weighs against the number of leaves: "error", the count of
+        prune_by: What pruning weighs against the number of leaves: "error", the count or cost of
             misclassified rows, as in rpart; or "impurity", as in scikit-learn.
+        class_weight: A dict of what to multiply each class's row weights by, or "balanced" to make
+            the classes weigh the same. It shifts the probabilities.
+        costs: A dict `{(truth, predicted): cost}`; a mistake that is not listed costs 1. A leaf
+            predicts its least costly class, and its probabilities stay the rows' own shares.
     """
 
     def __init__(
@@ -257,12 +231,29 @@ class ClassificationTree(ClassifierMixin, Tree):
         max_depth: int | None = None,
         min_samples_split: int = 20,
         min_samples_leaf: int | None = None,
-        cp: float = 0.01,
+        cp: float | str = 0.01,
         max_surrogates: int = 5,
+        *,
+        cv: Any = 10,
+        max_features: float | str | None = None,
+        random_state: int | None = 0,
+        class_weight: Mapping[Any, float] | str | None = None,
+        costs: Mapping[tuple[Any, Any], float] | None = None,
     ) -> None:
-        super().__init__(max_depth, min_samples_split, min_samples_leaf, cp, max_surrogates)
+        super().__init__(
+            max_depth=max_depth,
+            min_samples_split=min_samples_split,
+            min_samples_leaf=min_samples_leaf,
+            cp=cp,
+            max_surrogates=max_surrogates,
+            cv=cv,
+            max_features=max_features,
+            random_state=random_state,
+        )
         self.criterion = criterion
         self.prune_by = prune_by
+        self.class_weight = class_weight
+        self.costs = costs
 
     @property
     def classes_(self) -> Array:
@@ -272,21 +263,37 @@ class ClassificationTree(ClassifierMixin, Tree):
 
     def predict_proba(self, X: Any) -> Array:
         """The share of each class in the leaf that each row reaches."""
-        return self.model_.nodes.value.take(self.apply(X), axis=0)
+        return self.model_.tree.shares.take(self.apply(X), axis=0)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Accuracy: the share of the rows whose class is predicted."""
-        predicted = self.model_.nodes.value.argmax(axis=1).take(self.apply(X))
+        predicted = self.model_.nodes["prediction"][self.apply(X)]
         truth = match_classes(y, X, len(predicted), self.classes_)
         weights = read_weights(sample_weight, X, len(predicted))
         return float(np.average(predicted == truth, weights=weights))
 
-    def _read_target(self, y: Any, X: Any, n_rows: int) -> tuple[Array, Criterion]:
-        check_choice("criterion", self.criterion, ("gini", "entropy"))
-        check_choice("prune_by", self.prune_by, ("error", "impurity"))
-        classes, codes = read_classes(y, X, n_rows)
-        impurity = Gini if self.criterion == "gini" else Entropy
-        return classes, impurity(codes, len(classes), self.prune_by == "error")
+
+def adopt(tree: SomeTree, model: Model) -> SomeTree:
+    """Make a tree fitted. It takes one assignment, so Ctrl-C cannot leave it half changed."""
+    state, names = vars(tree) | {"_model": model}, model.schema.names
+    state.pop("feature_names_in_", None)
+    if model.schema.is_named and all(isinstance(name, str) for name in names):
+        state["feature_names_in_"] = np.array(names, dtype=object)
+    tree.__dict__ = state
+    return tree
+
+
+def fitted_copies(tree: SomeTree, models: Iterable[Model], **changes: Any) -> list[SomeTree]:
+    """For each model, a tree with this one's settings that has been fitted to give it."""
+    settings = tree.get_params(deep=False) | changes
+    return [adopt(type(tree)(**settings), model) for model in models]
+
+
+def from_json(text: str | bytes) -> RegressionTree | ClassificationTree:
+    """The fitted tree that `to_json` wrote. For a file, pass `Path(name).read_text()`."""
+    model, settings = document.read(text)
+    tree = RegressionTree() if model.classes is None else ClassificationTree()
+    return adopt(tree.set_params(**settings), model)
 
 
 def check_tree(tree: Any) -> Tree:

@@ -1,16 +1,13 @@
-"""A checked table ready for growing trees, and a tree that has been grown on one."""
+"""A grown tree, together with the names that make sense of it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
-from treelab.core import pruning
-from treelab.core.criteria import Criterion
-from treelab.core.growth import Limits, grow
-from treelab.core.nodes import Nodes
-from treelab.core.segments import Array, Segments
+from treelab.core import pruning, routing
+from treelab.core.records import Array, Record, Tree
 from treelab.table import UNSEEN, Schema
 
 
@@ -18,69 +15,69 @@ from treelab.table import UNSEEN, Schema
 class Model:
     """Everything that a fitted estimator knows."""
 
-    nodes: Nodes
+    tree: Tree
     schema: Schema
     target: str  # its name
-    classes: Array | None  # None for regression
+    classes: Array | None  # sorted; None for regression
+    class_order: list[int]  # the order in which to show them
     cp: float  # at which it has been pruned
+    cp_table: pd.DataFrame | None = None  # from which it chose that cp, if it did
 
-    def predictions(self) -> Array:
-        """What each node predicts. A tie goes to the first class."""
-        value = self.nodes.value
-        return value[:, 0] if self.classes is None else self.classes[value.argmax(axis=1)]
+    @property
+    def nodes(self) -> Array:
+        return self.tree.nodes
 
-    def leaves_of(self, table: Array) -> Array:
-        if self.schema.has_levels.any():
-            table = np.where((table == UNSEEN) & self.schema.has_levels[:, None], np.nan, table)
-        return self.nodes.descend(table, np.zeros(table.shape[1], dtype=np.intp))
+    @cached_property
+    def is_leaf(self) -> Array:
+        return self.nodes["n_questions"] == 0
 
-    def columns_asked(self, leaves: Array) -> Array:
-        """(columns, rows): whether a split on the way to each row's leaf asks about the column."""
-        is_asked = np.zeros((len(self.schema.columns), len(self.nodes)), dtype=bool)
-        for node, parent in enumerate(self.nodes.parent[1:], start=1):
-            is_asked[:, node] = is_asked[:, parent]
-            is_asked[self.nodes.splits.column[parent, 0], node] = True
-        return is_asked[:, leaves]
+    @cached_property
+    def signposts(self) -> Array:
+        return routing.signposts(self.tree)
 
-    def path_to(self, node: int) -> list[int]:
-        """The nodes from the root down to `node`."""
-        path = [node]
+    def question(self, node: int, rank: int = 0) -> Record:
+        """A node's split, or from rank 1 its surrogates."""
+        return self.tree.questions[self.nodes["first_question"][node] + rank]
+
+    def splits(self) -> Array:
+        """The split of each node that has one."""
+        return self.tree.questions[self.nodes["first_question"][~self.is_leaf]]
+
+    def predictions(self, nodes: Array) -> Array:
+        numbers = self.nodes["prediction"][nodes]
+        return numbers if self.classes is None else self.classes[numbers.astype(int)]
+
+    def pruned(self, cp: float) -> "Model":
+        tree = pruning.prune(self.tree, cp * self.nodes["risk"][0])
+        return replace(self, tree=tree, cp=cp, cp_table=None)
+
+    def leaves_of(self, table: Array, X: object) -> Array:
+        """The leaf of each row of `table`, the encoded `X`. An unseen level counts as missing."""
+        has_levels = self.schema.has_levels
+        if not has_levels.any() or not (is_unseen := (table == UNSEEN) & has_levels[:, None]).any():
+            return routing.leaves_of(self.tree, self.signposts, table)
+        table = np.ascontiguousarray(np.where(is_unseen, np.nan, table))
+        leaves = routing.leaves_of(self.tree, self.signposts, table)
+        was_asked = np.zeros(table.shape, bool)
+        routing.mark_asked(self.tree, table, leaves, was_asked)
+        self.schema.warn_of_unseen_levels(X, is_unseen & was_asked)
+        return leaves
+
+    def path_of(self, row: Array, X: object) -> list[int]:
+        """The nodes that one encoded row passes, from the root to its leaf."""
+        path = [int(self.leaves_of(row, X)[0])]
         while path[-1] > 0:
-            path.append(int(self.nodes.parent[path[-1]]))
+            path.append(int(self.nodes["parent"][path[-1]]))
         return path[::-1]
 
     def depth_that_fits(self, max_leaves: int, max_depth: int) -> int:
         """The deepest cut through the tree that stays within both limits."""
-        n_splits = np.cumsum([len(inner) for inner in self.nodes.splits_by_depth])
+        n_splits = np.bincount(self.nodes["depth"][~self.is_leaf]).cumsum()
         return min(max_depth, int(np.count_nonzero(n_splits < max_leaves)))
 
-    def leaves_below(self) -> Array:
-        """How many leaves the branch from each node has."""
-        return (self.nodes.branch_sizes() + 1) // 2
-
-
-class Training(NamedTuple):
-    schema: Schema
-    target: str
-    classes: Array | None
-    table: Array
-    criterion: Criterion
-    limits: Limits
-
-    @property
-    def n_rows(self) -> int:
-        return int(self.table.shape[1])
-
-    def root_risks(self, samples: Sequence[Array]) -> Array:
-        roots = Segments(np.array([len(sample) for sample in samples]))
-        return self.criterion.summarise(np.concatenate(samples), roots).risk
-
-    def grow(self, samples: Sequence[Array], alphas: Array) -> Nodes:
-        """A tree for each sample of rows, pruned at its alpha."""
-        is_categorical = self.schema.is_categorical
-        grown = grow(self.table, is_categorical, self.criterion, samples, alphas, self.limits)
-        return pruning.prune(pruning.with_prices(grown), alphas)
-
-    def models(self, samples: Sequence[Array], cp: float) -> list[Model]:
-        forest = self.grow(samples, cp * self.root_risks(samples))
-        return [Model(tree, self.schema, self.target, self.classes, cp) for tree in forest.trees()]
+    def leaves_below(self, node: int) -> int:
+        """In reading order, a branch is all the nodes from its top to its rightmost leaf."""
+        last = node
+        while not self.is_leaf[last]:
+            last = self.nodes["right"][last]
+        return int(last - node) // 2 + 1

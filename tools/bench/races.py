@@ -28,10 +28,10 @@ from tools.bench.workloads import (
     print_header,
     print_row,
 )
-from treelab.core.segments import Array
 from treelab.course.splits import titanic_split
 from treelab.datasets import load_biomass
 from treelab.estimators import Tree
+from treelab.table import Array
 
 
 class Result(NamedTuple):

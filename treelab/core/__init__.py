@@ -1,15 +1,21 @@
-"""CART on plain NumPy arrays.
+"""CART on plain arrays: one node at a time, in `for` loops that Numba compiles.
 
-Every node of one depth is handled by the same array operations, so Python does a little work for
-each depth and none for each node. Read the modules in this order:
+Start with `growth.grow_nodes`, which is lesson 3's `grow`, and follow its calls. Or read in order:
 
-1. `segments`: sum, running sum and arg-max, node by node
-2. `criteria`: what a node predicts, how impure it is, and what a cut gains
-3. `frontier`: the nodes still growing, with their rows sorted by every column
-4. `questions`: how a split is stored, and how a row answers it
-5. `search` and `subsets`: the best split of every node
-6. `surrogates`: the stand-ins for a split whose value is missing
-7. `growth`: the loop that ties these together
-8. `nodes`: the finished tree, and prediction
-9. `pruning`: weakest links
+1. `records`: what a tree is made of
+2. `problem`: what a tree is grown from
+3. `impurity`: what a node predicts, and how far its rows are from that
+4. `cuts`: the gain of every cut of one column, and the best of them; `curve` lists them for a plot
+5. `subsets`: the best way to part a column's levels, with `ranking` to line them up
+6. `workspace`: each node's rows, kept sorted by every column
+7. `search`: the best split of a node, lesson 3's `best_split`
+8. `surrogates`: the stand-ins for a split whose value is missing
+9. `routing`: how a row finds its leaf, lesson 3's `predict`
+10. `growth`: the loop that ties these together
+11. `pruning`: lesson 4's weakest links
+12. `held_out`: what each pruned tree loses on rows that it has not seen
+
+Compiled functions make no arrays: their caller hands them one to fill. A slice of an array, or one
+record of it, is a view, so writing to it changes the array. `compiling` says how to step through
+all this in a debugger.
 """

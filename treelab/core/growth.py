@@ -1,155 +1,160 @@
-"""Grow trees, one depth at a time.
-
-Several samples of a table (folds, bootstrap samples) grow together as so many roots.
-"""
-
-from collections.abc import Sequence
-from itertools import count
-from typing import NamedTuple
+"""Grow a tree: lesson 3's `grow`, with a stack of nodes still to be made in place of recursion."""
 
 import numpy as np
 
-from treelab.core.criteria import Criterion, Summary
-from treelab.core.frontier import Frontier
-from treelab.core.nodes import Nodes
-from treelab.core.questions import Offers, Questions, stand_in
-from treelab.core.search import best_splits
-from treelab.core.segments import LEFT, RIGHT, UNPLACED, Array, Segments, partition
-from treelab.core.surrogates import best_surrogates
+from treelab.core.compiling import compiled, entry_point
+from treelab.core.cuts import midpoint
+from treelab.core.impurity import summarise
+from treelab.core.problem import Problem
+from treelab.core.records import (
+    LEFT,
+    NONE,
+    RIGHT,
+    TIE,
+    UNPLACED,
+    USED,
+    Array,
+    Record,
+    Tree,
+    add_leaf,
+    add_question,
+    record,
+)
+from treelab.core.routing import answer, route
+from treelab.core.search import best_split, centre, order_columns, scramble
+from treelab.core.surrogates import Votes, best_surrogates, count_votes
+from treelab.core.workspace import Workspace, partition, workspace
+
+CELLS_A_SLICE = 100_000  # compiled code is deaf to Ctrl-C, so it returns after this much work
+
+# A node still to be made. Its rows are those from `start` up to `stop` in every line.
+PENDING = record(start=np.int64, stop=np.int64, parent=np.int64, seed=np.int64)
 
 
-class Limits(NamedTuple):
-    max_depth: float
-    min_split: int
-    min_leaf: int
-    max_surrogates: int
+def grow(problem: Problem, times_drawn: Array, cp: float, seed: int) -> Tree:
+    """Grow a tree on a sample that holds each row of the table so many times.
 
-
-class Layer(NamedTuple):
-    """All the nodes of one depth."""
-
-    nodes: Segments
-    positions: Array  # of one node's rows after another's, in the frontier above
-    n_left: int  # how many of those rows are in left children
-    parent: Array  # of each node, as numbered by the Record
-    root: Array  # which tree each node belongs to
-
-
-class Division(NamedTuple):
-    """How the nodes of a frontier part their rows."""
-
-    splits: Questions
-    surrogates: Questions
-    larger_side: Array
-
-
-@np.errstate(divide="ignore", invalid="ignore")  # cuts with an empty side are scored, then dropped
-def grow(
-    table: Array,
-    is_categorical: Array,
-    criterion: Criterion,
-    samples: Sequence[Array],
-    alphas: Array,
-    limits: Limits,
-) -> Nodes:
-    """Grow a tree on each sample of rows of a (columns, rows) table, in which NaN is missing.
-
-    A node whose risk is at most its tree's alpha is left whole, since pruning at that alpha would
-    undo any split of it.
+    It is not yet pruned, but it lacks the splits that pruning at `cp` would be sure to remove.
     """
-    sampled = np.concatenate(samples)
-    table, criterion = table.take(sampled, axis=1), criterion.take(sampled)
-    roots = Segments(np.array([len(sample) for sample in samples]))
-    frontier = Frontier.start(table, is_categorical, roots)
-    no_parent = np.full(len(roots), -1)
-    layer = Layer(roots, frontier.rows, len(sampled), no_parent, root=np.arange(len(roots)))
-    record = Record(limits.max_surrogates)
-
-    for depth in count():
-        summary = criterion.summarise(frontier.rows.take(layer.positions), layer.nodes)
-        numbers = record.add_layer(layer, summary, depth)
-        is_large = layer.nodes.sizes >= max(limits.min_split, 2 * limits.min_leaf)
-        may_split = is_large & (summary.risk > alphas[layer.root])
-        if depth >= limits.max_depth or not may_split.any():
-            break
-        frontier = narrow(frontier, layer, may_split)
-        summary = Summary(*(field[may_split] for field in summary))
-        splits = best_splits(frontier, criterion, summary, limits.min_leaf)
-        if not splits.direction.any():
-            break
-        division, sides = divide(frontier, splits, table, limits.max_surrogates)
-        record.add_division(numbers[may_split], division)
-        layer = children(frontier, sides, numbers[may_split], layer.root[may_split])
-    return record.finish()
+    work, limits = workspace(problem, times_drawn), problem.limits
+    n, levels_a_node = work.lines.shape[1], len(work.offered_levels)
+    most_leaves = min(max(1, n // limits.min_leaf), 2 ** min(limits.max_depth, 32))
+    tree = Tree.with_room_for(
+        nodes=2 * most_leaves,
+        classes=len(problem.target.costs),
+        questions=most_leaves * (1 + limits.max_surrogates),
+        levels=16 * levels_a_node,  # a guess, since the worst case is vast
+    )
+    used, stack = np.zeros(1, USED), np.empty(most_leaves, PENDING)
+    stack[0] = (0, n, NONE, seed)
+    n_pending = 1
+    while n_pending := grow_nodes(problem, work, tree, used, stack, n_pending, cp):
+        if used[0].levels + levels_a_node > len(tree.levels):
+            tree.levels.resize(2 * len(tree.levels), refcheck=False)
+    return tree.trimmed(used)
 
 
-def narrow(frontier: Frontier, layer: Layer, may_split: Array) -> Frontier:
-    """The next frontier: those nodes of the new layer that may split."""
-    stays = layer.nodes.spread(may_split)
-    nodes = Segments(layer.nodes.sizes[may_split])
-    n_left = int(np.count_nonzero(stays[: layer.n_left]))
-    return frontier.advance(nodes, layer.positions[stays], n_left)
+@entry_point
+def grow_nodes(
+    problem: Problem,
+    work: Workspace,
+    tree: Tree,
+    usage: Array,
+    stack: Array,
+    n_pending: int,
+    cp: float,
+) -> int:
+    """Make nodes from the stack until time or room runs out. Return how many are still pending."""
+    (table, _, _), target, limits = problem
+    used, cells = usage[0], 0
+    while (
+        n_pending > 0
+        and cells < CELLS_A_SLICE
+        and used.levels + len(work.offered_levels) <= len(tree.levels)
+    ):
+        # Take the top of the stack, and make it a leaf.
+        n_pending -= 1
+        top = stack[n_pending]
+        start, stop, seed = top.start, top.stop, top.seed
+        lines, line = work.lines[:, start:stop], work.lines[-1, start:stop]
+        cells += lines.size
+        number = add_leaf(tree, used, top.parent)
+        node, shares = tree.nodes[number], tree.shares[number]
+        summarise(target, line, node, shares)
+        for entry in line:
+            node.n_routed += work.was_routed[entry.row]
+
+        # Is there a reason to stop? No branch can save more than its node's whole risk.
+        is_too_small = node.n < max(limits.min_split, 2 * limits.min_leaf)
+        if is_too_small or node.depth >= limits.max_depth or node.risk <= cp * tree.nodes[0].risk:
+            continue
+        tolerance = centre(work.scorer, target.y, line, node, shares)
+        order_columns(work.columns, limits.max_features < len(work.columns), seed)
+        column = best_split(work, start, stop, limits.max_features, tolerance)
+        if column == NONE:
+            continue
+
+        # Ask the question, and find surrogates to place the rows that cannot answer it.
+        accept(work.offers[column], work.offered_levels, table, lines, tree, used, node)
+        votes = Votes(work.sides, target.weights)
+        ask_split(tree, node, table, line, votes)
+        if limits.max_surrogates > 0:
+            n_useful = best_surrogates(work, votes, column, start, stop)
+            for other in work.scrap.ranking[: min(n_useful, limits.max_surrogates)]:
+                accept(work.offers[other], work.offered_levels, table, lines, tree, used, node)
+        place_the_rest(tree, node, table, line, work.sides, work.was_routed)
+
+        # Part the rows. Both children go on the stack, with the left one on top.
+        middle = start + partition(work.lines, start, stop, work.sides, work.scrap.line)
+        push(stack[n_pending], middle, stop, number, scramble(seed, -2))
+        push(stack[n_pending + 1], start, middle, number, scramble(seed, -1))
+        n_pending += 2
+    return n_pending
 
 
-def divide(
-    frontier: Frontier, splits: Questions, table: Array, max_surrogates: int
-) -> tuple[Division, Array]:
-    """Find the surrogates, and the side of each row: UNPLACED only if its node has no split."""
-    nodes, rows = frontier.nodes, frontier.rows
-    has_split = nodes.spread(splits.direction[:, 0] != 0)
-    sides = splits.ask(table, rows, nodes.owner)[:, 0] * has_split
-    surrogates = best_surrogates(frontier, splits, sides, max_surrogates)
-    larger_side = np.where(nodes.sum(sides) > 0, RIGHT, LEFT).astype(np.int8)
-    lost = (has_split & (sides == UNPLACED)).nonzero()[0]
-    if len(lost):
-        sides[lost], _ = stand_in(surrogates, larger_side, table, rows[lost], nodes.owner[lost])
-    return Division(splits, surrogates, larger_side), sides
+@compiled
+def push(pending: Record, start: int, stop: int, parent: int, seed: int) -> None:
+    pending.start, pending.stop = start, stop
+    pending.parent = parent
+    pending.seed = seed
 
 
-def children(frontier: Frontier, sides: Array, numbers: Array, root: Array) -> Layer:
-    """The layer below the frontier: all the left children, then all the right ones."""
-    left, right = sides == LEFT, sides == RIGHT
-    sizes = np.concatenate([frontier.nodes.sum(left), frontier.nodes.sum(right)])
-    born = sizes.nonzero()[0]
-    parent, n_left = born % len(numbers), int(np.count_nonzero(left))
-    positions = partition(left, right)
-    return Layer(Segments(sizes[born]), positions, n_left, numbers[parent], root[parent])
+@compiled
+def accept(
+    offer: Record,
+    offered_levels: Array,
+    table: Array,
+    lines: Array,
+    tree: Tree,
+    used: Record,
+    node: Record,
+) -> None:
+    """Make a column's offer the node's next question."""
+    offer.below = offer.cut = offer.above = np.nan
+    if offer.n_levels == 0:
+        offer.below = table[offer.column, lines[offer.column, offer.position].row]
+        offer.above = table[offer.column, lines[offer.column, offer.position + 1].row]
+        offer.cut = midpoint(offer.below, offer.above)
+    add_question(tree, used, offer, offered_levels)
+    node.n_questions += 1
+    node.was_split = True
 
 
-class Record:
-    """Collects what each depth produces, and joins it up at the end."""
+@compiled
+def ask_split(tree: Tree, node: Record, table: Array, line: Array, votes: Votes) -> None:
+    """Note each row's answer to the node's split, and which side is the larger."""
+    split = tree.questions[node.first_question]
+    for entry in line:
+        votes.sides[entry.row] = answer(split, tree.levels, table[split.column, entry.row])
+    voters, lean = count_votes(votes, line)
+    node.larger_side = RIGHT if lean > TIE * voters else LEFT
 
-    def __init__(self, n_surrogates: int) -> None:
-        self.n_nodes = 0
-        self.layers: list[tuple[Array, ...]] = []
-        # Start with no nodes at all, so that a tree without a split needs no special care.
-        splits, surrogates = (Offers(1, 0).accept(np.empty((0, k), int)) for k in (1, n_surrogates))
-        self.divisions = [Division(splits, surrogates, np.empty(0, dtype=np.int8))]
-        self.divided = [np.empty(0, dtype=int)]
 
-    def add_layer(self, layer: Layer, summary: Summary, depth: int) -> Array:
-        """Returns the numbers given to the layer's nodes."""
-        n, sizes = len(layer.nodes), layer.nodes.sizes
-        self.layers.append((layer.parent, layer.root, np.full(n, depth), sizes, *summary))
-        self.n_nodes += n
-        return np.arange(self.n_nodes - n, self.n_nodes)
-
-    def add_division(self, numbers: Array, division: Division) -> None:
-        self.divided.append(numbers)
-        self.divisions.append(division)
-
-    def finish(self) -> Nodes:
-        fields = map(np.concatenate, zip(*self.layers, strict=True))
-        parent, root, depth, n, value, impurity, risk = fields
-        splits, surrogates, larger_sides = zip(*self.divisions, strict=True)
-        divided, all_splits = np.concatenate(self.divided), Questions.join(splits)
-        has_split = all_splits.direction[:, 0].nonzero()[0]
-        division = np.full(self.n_nodes, -1)  # each node's place among the divided ones
-        division[divided[has_split]] = has_split
-        return Nodes(
-            parent, root, depth, n, value, impurity, risk,
-            alpha=np.where(division < 0, -np.inf, np.inf),
-            larger_side=np.append(np.concatenate(larger_sides), np.int8(LEFT))[division],
-            splits=all_splits.take(division),
-            surrogates=Questions.join(surrogates).take(division),
-        )  # fmt: skip
+@compiled
+def place_the_rest(
+    tree: Tree, node: Record, table: Array, line: Array, sides: Array, was_routed: Array
+) -> None:
+    for entry in line:
+        if sides[entry.row] == UNPLACED:
+            sides[entry.row], _ = route(tree, node, table, entry.row)
+            was_routed[entry.row] = True

@@ -1,81 +1,155 @@
-"""Exact cost-complexity pruning.
+"""Cost-complexity pruning, as in lesson 4.
 
-Charge a price alpha for each leaf. Every split then has a price at which it stops paying, and the
-best subtree at any alpha consists of the splits whose price is higher.
+Each leaf costs alpha. A branch's *strength* is the risk that it saves for each leaf that it adds,
+and the branch stays only while its strength is above alpha.
 """
 
-from dataclasses import replace
-from typing import NamedTuple
+import math
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from treelab.core.criteria import TIE
-from treelab.core.nodes import Nodes
-from treelab.core.segments import Array
+from treelab.core.compiling import compiled, entry_point
+from treelab.core.records import (
+    NONE,
+    TIE,
+    USED,
+    Array,
+    Record,
+    Tree,
+    add_leaf,
+    add_question,
+    record,
+)
+
+Amount = TypeVar("Amount", float, Array)
+
+# What hangs from a node, as far as it has not been collapsed.
+BRANCH = record(
+    saved=np.float64,  # the node's risk, less that of the leaves below it
+    n_splits=np.int64,  # which is also how many leaves it adds
+    strength=np.float64,
+    weakest=np.float64,  # the least strength at this node or below it
+)
 
 
-def savings(nodes: Nodes) -> Array:
-    """How much each node's split lowers the risk; 0 for a leaf."""
-    saving = nodes.risk - nodes.risk[nodes.children].sum(axis=1)
-    return np.where(saving > TIE * nodes.risk, saving, 0.0)
+@compiled
+def saving(nodes: Array, node: Record) -> float:
+    """How much a node's own split lowers the risk. Less than a rounding error is nothing."""
+    saved = node.risk - nodes[node.left].risk - nodes[node.right].risk
+    return saved if saved > TIE * node.risk else 0.0
 
 
-def with_prices(nodes: Nodes) -> Nodes:
-    """Set the alpha at which weakest-link pruning removes each split.
-
-    Splits go in bundles: a weak split survives as long as it and the strong splits below it pay
-    on average. So, working upwards, each split absorbs the bundles below it whose mean saving
-    exceeds its own bundle's. A split that saves 0, above two that save 6, forms a bundle of three
-    that is worth 4 a split.
-    """
-    saved, size = savings(nodes), np.ones(len(nodes))  # of the bundle that each split heads
-    place = np.empty(len(nodes), dtype=int)
-    heads = above = np.empty(0, dtype=int)  # the bundles so far, and their ancestors at this depth
-    for inner in reversed(nodes.splits_by_depth):
-        place[inner] = np.arange(len(inner))
-        owner, worth = place[above], saved[heads] / size[heads]
-        own_saving, absorbed = saved[inner], worth >= saved[above]
-        while True:  # let go of the bundles that drag the mean down, until none does
-            saved[inner] = own_saving + np.bincount(owner, saved[heads] * absorbed, len(inner))
-            size[inner] = 1 + np.bincount(owner, size[heads] * absorbed, len(inner))
-            drags = absorbed & (worth < saved[above] / size[above])
-            if not drags.any():
-                break
-            absorbed &= ~drags
-        heads = np.concatenate([heads[~absorbed], inner])
-        above = nodes.parent[np.concatenate([above[~absorbed], inner])]
-
-    alpha = np.where(nodes.is_leaf, -np.inf, saved / size)
-    for inner in nodes.splits_by_depth[1:]:  # no split outlives its parent
-        alpha[inner] = np.minimum(alpha[inner], alpha[nodes.parent[inner]])
-    return replace(nodes, alpha=alpha)
+@compiled
+def collapse(branch: Record) -> None:
+    branch.saved = branch.n_splits = 0
+    branch.strength = branch.weakest = math.inf  # a leaf is never the weakest link
 
 
-def outlives(price: Array) -> Array:
-    """The alpha below which a split of this price stays. At a tie it goes, as smaller is better."""
-    return price * (1 - TIE)
+@compiled
+def measure(nodes: Array, branches: Array, number: int) -> None:
+    """Work out a node's branch from those of its children."""
+    node, branch = nodes[number], branches[number]
+    if node.n_questions == 0:
+        collapse(branch)
+        return
+    left, right = branches[node.left], branches[node.right]
+    branch.saved = saving(nodes, node) + left.saved + right.saved
+    branch.n_splits = 1 + left.n_splits + right.n_splits
+    branch.strength = branch.saved / branch.n_splits
+    branch.weakest = min(branch.strength, left.weakest, right.weakest)
 
 
-def prune(nodes: Nodes, alphas: Array) -> Nodes:
-    """For each tree and its alpha, the smallest subtree that minimises risk + alpha x leaves."""
-    stays = ~nodes.is_leaf & (alphas[nodes.root] < outlives(nodes.alpha))
-    return nodes.take(np.flatnonzero((nodes.parent < 0) | stays[nodes.parent]), stays)
+@compiled
+def limit_of_paying(strength: Amount) -> Amount:
+    """A branch stays if alpha is under this. On a tie it goes, as the smaller tree is preferred."""
+    return strength * (1 - TIE)
+
+
+def prune(tree: Tree, alpha: float) -> Tree:
+    """The smallest subtree that minimises risk + alpha x leaves."""
+    keeps_split = np.empty(len(tree.nodes), bool)
+    mark_paying(tree.nodes, np.empty(len(tree.nodes), BRANCH), alpha, keeps_split)
+    return subtree(tree, keeps_split)
+
+
+@entry_point
+def mark_paying(nodes: Array, branches: Array, alpha: float, keeps_split: Array) -> None:
+    """One pass from the leaves up, so that each branch is judged with its own weak parts gone."""
+    for number in range(len(nodes) - 1, -1, -1):  # children come after their parents
+        measure(nodes, branches, number)
+        keeps_split[number] = alpha < limit_of_paying(branches[number].strength)
+        if not keeps_split[number]:
+            collapse(branches[number])
+
+
+def subtree(tree: Tree, keeps_split: Array) -> Tree:
+    """A new tree, in which each node that does not keep its split is a leaf."""
+    new, used = Tree(*map(np.empty_like, tree)), np.zeros(1, USED)
+    copy_kept(tree, keeps_split, new, used, np.full(len(tree.nodes), NONE))
+    return new.trimmed(used)
+
+
+@entry_point
+def copy_kept(tree: Tree, keeps_split: Array, new: Tree, usage: Array, copy_of: Array) -> None:
+    used = usage[0]
+    for number in range(len(tree.nodes)):
+        node = tree.nodes[number]
+        parent = NONE if number == 0 else copy_of[node.parent]
+        if number > 0 and (parent == NONE or not keeps_split[node.parent]):
+            continue  # it hung below a collapsed node
+        new.nodes[used.nodes] = node
+        for label in range(tree.shares.shape[1]):
+            new.shares[used.nodes, label] = tree.shares[number, label]
+        copy_of[number] = add_leaf(new, used, parent)
+        if keeps_split[number]:
+            new.nodes[copy_of[number]].n_questions = node.n_questions
+            for i in range(node.n_questions):
+                add_question(new, used, tree.questions[node.first_question + i], tree.levels)
+
+
+def collapsing_alphas(tree: Tree) -> Array:
+    """For each node, the alpha at which pruning removes its split; -inf for a leaf."""
+    alphas = np.where(tree.nodes["n_questions"] > 0, np.inf, -np.inf)
+    collapse_weakest_links(tree.nodes, np.empty(len(alphas), BRANCH), alphas)
+    return alphas
+
+
+@entry_point
+def collapse_weakest_links(nodes: Array, branches: Array, alphas: Array) -> None:
+    """Find the weakest link, collapse it and measure the branches above it, until none is left."""
+    for number in range(len(nodes) - 1, -1, -1):
+        measure(nodes, branches, number)
+    while branches[0].n_splits > 0:
+        link = 0
+        while branches[link].strength > branches[link].weakest:  # the weakest is further down
+            left, right = nodes[link].left, nodes[link].right
+            link = left if branches[left].weakest <= branches[right].weakest else right
+        alphas[link] = branches[link].strength
+        collapse(branches[link])
+        while link > 0:
+            link = nodes[link].parent
+            measure(nodes, branches, link)
+    for number in range(1, len(nodes)):  # a link takes the splits below it along
+        alphas[number] = min(alphas[number], alphas[nodes[number].parent])
 
 
 class Path(NamedTuple):
-    """The best subtrees of one tree, from the root alone to the whole."""
+    """The best subtrees of a tree, from the root alone to the whole."""
 
     alpha: Array  # the lowest at which each is best
     n_splits: Array
     risk: Array
 
 
-def path(tree: Nodes, own_alpha: float) -> Path:
+def path(tree: Tree, own_alpha: float) -> Path:
     """The path of a tree that has already been pruned at `own_alpha`."""
-    inner = np.flatnonzero(~tree.is_leaf)
-    inner = inner[(-tree.alpha[inner]).argsort(kind="stable")]  # the strongest first
-    alpha = np.append(tree.alpha[inner], own_alpha)
-    # Adding upwards from the leaves keeps small risks from drowning in the root's rounding error.
-    unsaved = np.append(savings(tree)[inner][::-1].cumsum()[::-1], 0)
-    n_splits = np.flatnonzero(np.append(True, alpha[1:] < outlives(alpha[:-1])))
-    return Path(alpha[n_splits], n_splits, tree.risk[tree.is_leaf].sum() + unsaved[n_splits])
+    alphas = collapsing_alphas(tree)
+    is_split = alphas > -np.inf
+    strongest_first = np.sort(alphas[is_split])[::-1]
+    # A link of m splits saves m x its strength, so each split stands for one alpha of risk.
+    unsaved = np.append(strongest_first[::-1].cumsum()[::-1], 0)
+    alpha = np.append(strongest_first, own_alpha)  # what keeps the first 0, 1, 2... splits
+    is_distinct = alpha[1:] < limit_of_paying(alpha[:-1])  # tied links go together
+    n_splits = np.flatnonzero(np.append(True, is_distinct))
+    return Path(alpha[n_splits], n_splits, tree.nodes["risk"][~is_split].sum() + unsaved[n_splits])

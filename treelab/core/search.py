@@ -1,52 +1,93 @@
-"""The best split of every node in the frontier."""
+"""The best split of a node: each column offers its best question, and the highest gain wins."""
 
-from collections.abc import Iterator
+import math
 
-import numpy as np
-
-from treelab.core.criteria import TIE, Criterion, Judge, Summary
-from treelab.core.frontier import MISSING, Frontier, SortedColumns
-from treelab.core.questions import Offers, Questions
-from treelab.core.segments import Array
-from treelab.core.subsets import best_subsets
-
-
-def best_splits(
-    frontier: Frontier, criterion: Criterion, summary: Summary, min_leaf: int
-) -> Questions:
-    """Let each column offer its best split, and accept the earliest of the best offers."""
-    tallies, unit = criterion.tallies(frontier.rows, frontier.nodes, summary)
-    tolerance = TIE * summary.impurity / unit
-    judge = Judge(criterion, min_leaf)
-    offers = Offers(frontier.n_columns, len(frontier.nodes))
-
-    for block, gain in gains_of_cuts(frontier, judge, tallies):
-        offers.enter_cuts(block, *frontier.nodes.argmax(gain, tolerance))
-    for levels in frontier.levels:
-        gain, sides = best_subsets(levels, judge, tallies, tolerance)
-        offers.enter_levels(levels, gain, sides)
-
-    is_best = offers.score >= offers.score.max(axis=0) - tolerance
-    offers.score *= unit
-    return offers.accept(is_best.argmax(axis=0)[:, None])
+from treelab.core.compiling import compiled
+from treelab.core.cuts import Scorer, best_cut
+from treelab.core.problem import SSE, weight_of
+from treelab.core.records import LEFT, NONE, TIE, Array, Record
+from treelab.core.subsets import (
+    MAX_LEVELS_TRIED_IN_FULL,
+    best_cut_of_levels,
+    best_of_all_subsets,
+    list_levels,
+)
+from treelab.core.workspace import Workspace, n_present
 
 
-def gains_of_cuts(
-    frontier: Frontier, judge: Judge, tallies: Array
-) -> Iterator[tuple[SortedColumns, Array]]:
-    """Each block of numeric columns, with the gain of the cut after each of its positions.
+@compiled
+def best_split(work: Workspace, start: int, stop: int, n_offered: int, tolerance: float) -> int:
+    """The column whose offer is best, the earliest on a tie; or NONE if no column can split.
 
-    Sums of tallies have the shape (tallies, columns, positions).
+    It tries the first `n_offered` of `work.columns`, and more only if none of those can split.
     """
-    nodes = frontier.nodes
-    totals = nodes.sum(tallies)[:, None]
-    if not frontier.has_gaps:  # then counts and totals are the same in every column
-        gains = judge.scorer(nodes.count, nodes.spread(nodes.sizes), nodes.spread(totals))
+    scorer, scrap = work.scorer, work.scrap
+    best, best_gain = NONE, -math.inf
+    for n_tried, column in enumerate(work.columns):
+        if n_tried >= n_offered and best != NONE:
+            break
+        offer, whole_line = work.offers[column], work.lines[column, start:stop]
+        line = whole_line[: n_present(whole_line)]
+        if len(line) < 2 * scorer.min_leaf or line[0].code == line[-1].code:
+            continue
 
-    for block in frontier.numeric.blocks(weight=len(tallies)):
-        left = nodes.running_sum(tallies.take(block.order, axis=1), totals)
-        if frontier.has_gaps:  # then a node ends, for each column, at its last value present
-            n = nodes.sum(block.values != MISSING)
-            total = left[:, np.arange(len(n))[:, None], nodes.starts + n - 1]
-            gains = judge.scorer(nodes.count, nodes.spread(n), nodes.spread(total))
-        yield block, gains(left, block.is_tied)
+        if offer.n_levels == 0:
+            i = best_cut(scorer, line, -math.inf, tolerance)
+            if i == NONE:
+                continue
+            gain = scorer.scores[i]
+            offer.position, offer.low_side = i, LEFT
+        else:
+            room = work.offered_levels[offer.first_level :]
+            offer.n_levels = list_levels(line, room, scrap.starts)
+            levels = room[: offer.n_levels]
+            if len(scorer.counts) > 2 and len(levels) <= MAX_LEVELS_TRIED_IN_FULL:
+                gain = best_of_all_subsets(scorer, scrap, line, levels, tolerance)
+            else:
+                gain = best_cut_of_levels(scorer, scrap, line, levels, tolerance)
+
+        # A split that gains nothing may lead to good ones, as in XOR. But if some rows lack its
+        # column, it would only seem to pay, by shunting those rows to one side.
+        if gain <= tolerance and len(line) < len(whole_line):
+            continue
+        offer.score = gain if gain > tolerance else 0.0
+        if gain > best_gain + tolerance or (gain >= best_gain - tolerance and column < best):
+            best, best_gain = column, gain
+    return best
+
+
+@compiled
+def centre(scorer: Scorer, y: Array, line: Array, node: Record, shares: Array) -> float:
+    """Set the deviations of a node's rows, and return the tolerance within which its gains tie.
+
+    Deviations from the mean keep the running sums small, and so their rounding errors too.
+    """
+    mean = node.prediction if scorer.criterion == SSE else shares[-1]  # the mean of 0s and 1s
+    search_weight = 0.0
+    for entry in line:
+        weight = weight_of(entry.row, scorer.weights)
+        scorer.deviations[entry.row] = weight * (y[entry.row] - mean)
+        search_weight += weight
+    return TIE * node.impurity * (search_weight / node.weight)
+
+
+@compiled
+def order_columns(columns: Array, at_random: bool, seed: int) -> None:
+    """List the columns in their own order, or shuffled."""
+    for i in range(len(columns)):
+        place = scramble(seed, i) % (i + 1) if at_random else i
+        columns[i] = columns[place]
+        columns[place] = i
+
+
+@compiled
+def scramble(seed: int, number: int) -> int:
+    """A random-looking number below 2^32 that depends only on these two.
+
+    Each node gets a seed from its parent's. With one stream for the whole tree, leaving out a
+    branch would change what every later node drew.
+    """
+    bits = (seed + number * 0x9E3779B9) % 2**32
+    for _ in range(2):
+        bits = (bits ^ (bits >> 16)) * 0x45D9F3B % 2**32
+    return bits ^ (bits >> 16)

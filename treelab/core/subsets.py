@@ -1,99 +1,152 @@
 """The best way to part the levels of a categorical column in two.
 
-A *group* is the levels of one column in one node. Each search below takes the row count and the
-summed tallies of every level, and returns each group's best gain and the levels on one side.
+The node's rows are sorted by level, so each level is one run of them. Levels are numbered here by
+their place among those that the node has.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from treelab.core.criteria import Judge
-from treelab.core.frontier import BLOCK_CELLS, Levels
-from treelab.core.segments import LEFT, RIGHT, Array, Segments
+from treelab.core.compiling import compiled
+from treelab.core.cuts import Scorer, best_cut
+from treelab.core.impurity import class_impurity, term
+from treelab.core.problem import ENTRY, weight_of
+from treelab.core.ranking import rank
+from treelab.core.records import LEFT, NONE, RIGHT, TIE, Array, record
 
 MAX_LEVELS_TRIED_IN_FULL = 15
 
-
-class Groups(NamedTuple):
-    segments: Segments
-    sizes: Array  # (levels,)
-    sums: Array  # (tallies, levels)
-    tolerance: Array  # (groups,)
-
-    def select(self, groups: Array) -> tuple["Groups", Array]:
-        """Some of the groups, and the positions of their levels."""
-        segments = Segments(self.segments.sizes[groups])
-        levels = segments.spread(self.segments.starts[groups]) + segments.count - 1
-        return Groups(
-            segments, self.sizes[levels], self.sums[:, levels], self.tolerance[groups]
-        ), levels
+SUBSET = record(n=np.float64, weight=np.float64, terms=np.float64, count=np.float64)
 
 
-def best_subsets(
-    levels: Levels, judge: Judge, tallies: Array, tolerance: Array
-) -> tuple[Array, Array]:
-    """The best gain of each group, and the side of each level. A group's first level goes left."""
-    segments = levels.groups
-    tolerance = tolerance[levels.node[segments.starts]]
-    groups = Groups(segments, levels.sizes, levels.sum(tallies), tolerance)
-    if judge.criterion.n_classes <= 2:
-        gain, is_chosen = best_cut_of_order(groups, judge, groups.sums[-1])
-    else:
-        gain, is_chosen = best_for_many_classes(groups, judge)
-    return gain, np.where(is_chosen == segments.spread(is_chosen[segments.starts]), LEFT, RIGHT)
+class Scrap(NamedTuple):
+    """Arrays that any function may overwrite."""
+
+    line: Array
+    starts: Array  # where each level's run starts
+    keys: Array  # a number for each level or column, to rank them by
+    ranking: Array
+    subsets: Array
+
+    @classmethod
+    def of(cls, longest_line: int, most_keys: int, n_classes: int) -> "Scrap":
+        return cls(
+            line=np.empty(longest_line, ENTRY),
+            starts=np.empty(most_keys + 1, np.int64),
+            keys=np.empty(most_keys),
+            ranking=np.empty(most_keys, np.int64),
+            subsets=np.empty(2**MAX_LEVELS_TRIED_IN_FULL if n_classes > 2 else 0, SUBSET),
+        )
 
 
-def best_cut_of_order(groups: Groups, judge: Judge, response: Array) -> tuple[Array, Array]:
-    """Line the levels up by their mean `response`, and try each cut of that line."""
-    segments, sizes, sums, tolerance = groups
-    # Rounding makes means that differ only by floating-point noise tie, and keep level order.
-    mean = np.rint(response / sizes * segments.spread(2**20 / np.sqrt(tolerance)))
-    order = np.lexsort((mean, segments.owner))
-    n, total = segments.sum(sizes), segments.sum(sums)
-    n_left = segments.running_sum(sizes.take(order), n)
-    left = segments.running_sum(sums.take(order, axis=1), total)
-    gains = judge.scorer(n_left, segments.spread(n), segments.spread(total))(left)
-    gain, cut = segments.argmax(gains, tolerance)
-    is_chosen = np.empty(len(order), dtype=bool)
-    is_chosen[order] = np.arange(len(order)) <= segments.spread(cut)
-    return gain, is_chosen
+@compiled
+def list_levels(line: Array, levels: Array, starts: Array) -> int:
+    """List the levels in a line, and where each one's run starts. Return their number."""
+    n = 0
+    for i in range(len(line)):
+        if i == 0 or line[i].code != line[i - 1].code:
+            levels[n].code = line[i].code
+            starts[n] = i
+            n += 1
+    starts[n] = len(line)
+    return n
 
 
-def best_of_all_subsets(groups: Groups, judge: Judge) -> tuple[Array, Array]:
-    """Try every subset that leaves out the first level. All groups have equally many levels."""
-    width = groups.segments.sizes[0]
-    # Column s spells out the even number 2(s + 1) in binary: its ones are the members of a subset.
-    members = (np.arange(2, 2**width, 2) >> np.arange(width)[:, None]) & 1
-    sizes, sums = groups.sizes.reshape(-1, width), groups.sums.reshape(len(groups.sums), -1, width)
-    n, total = sizes.sum(axis=-1, keepdims=True), sums.sum(axis=-1, keepdims=True)
-    left = (sums @ members.astype(float)).astype(int)  # float products are far quicker, and exact
-    gains = judge.scorer(sizes @ members, n, total)(left)
-    gain = gains.max(axis=1)
-    subset = (gains >= (gain - groups.tolerance)[:, None]).argmax(axis=1)
-    return gain, members.T[subset].ravel() == 1
+@compiled
+def best_cut_of_levels(
+    scorer: Scorer, scrap: Scrap, line: Array, levels: Array, tolerance: float
+) -> float:
+    """Give each level a side, the first going left, and return the gain.
+
+    For numbers or two classes, the best subset is a cut of the levels in order of their means.
+    For more classes no order is sure to hold it, so try the order by each class's share.
+    """
+    n_classes, lined_up, best = len(scorer.counts), scrap.line[: len(line)], -math.inf
+    for label in range(n_classes if n_classes > 2 else 1):
+        line_up(scorer, scrap, line, len(levels), label if n_classes > 2 else NONE, tolerance)
+        i = best_cut(scorer, lined_up, best, tolerance)
+        if i != NONE:
+            best = scorer.scores[i]
+            for place in range(len(levels)):
+                levels[scrap.ranking[place]].side = LEFT if place <= lined_up[i].code else RIGHT
+    if levels[0].side == RIGHT:
+        for level in levels:
+            level.side = -level.side
+    return best
 
 
-def best_for_many_classes(groups: Groups, judge: Judge) -> tuple[Array, Array]:
-    """With three classes or more, no single order of the levels is sure to hold the best subset."""
-    widths = groups.segments.sizes
-    gain, is_chosen = np.full(len(widths), -np.inf), np.zeros(len(groups.sizes), dtype=bool)
+@compiled
+def line_up(
+    scorer: Scorer, scrap: Scrap, line: Array, n_levels: int, label: int, tolerance: float
+) -> None:
+    """Rank the levels by their share of a class, or by their mean if `label` is NONE.
 
-    for width in np.unique(widths[(widths > 1) & (widths <= MAX_LEVELS_TRIED_IN_FULL)]):
-        alike = np.flatnonzero(widths == width)
-        step = max(1, BLOCK_CELLS // (len(groups.sums) << width))
-        for start in range(0, len(alike), step):
-            batch = alike[start : start + step]
-            some, levels = groups.select(batch)
-            gain[batch], is_chosen[levels] = best_of_all_subsets(some, judge)
+    The rows go to `scrap.line` in that order, with their level's place as their code. That line
+    can be cut like a numeric column's.
+    """
+    whole_weight = 0.0
+    for level in range(n_levels):
+        weight = total = 0.0
+        for entry in line[scrap.starts[level] : scrap.starts[level + 1]]:
+            weight += weight_of(entry.row, scorer.weights)
+            if label == NONE:
+                total += scorer.deviations[entry.row]
+            else:
+                total += (scorer.labels[entry.row] == label) * weight_of(entry.row, scorer.weights)
+        scrap.keys[level] = total / weight if weight > 0 else 0.0
+        whole_weight += weight
+    # A gain is a weight times a squared difference of means, so this is `tolerance` for a mean.
+    same_mean = math.sqrt(TIE * tolerance / whole_weight) if whole_weight > 0 else 0.0
+    rank(scrap.keys[:n_levels], same_mean, scrap.ranking)
+    n = 0
+    for place in range(n_levels):
+        level = scrap.ranking[place]
+        for entry in line[scrap.starts[level] : scrap.starts[level + 1]]:
+            scrap.line[n].row, scrap.line[n].code = entry.row, place
+            n += 1
 
-    wide = np.flatnonzero(widths > MAX_LEVELS_TRIED_IN_FULL)
-    if len(wide):  # too many subsets: order the levels by each class's share in turn
-        some, levels = groups.select(wide)
-        for class_counts in some.sums:
-            new_gain, new_choice = best_cut_of_order(some, judge, class_counts)
-            is_better = new_gain > gain[wide] + some.tolerance
-            gain[wide[is_better]] = new_gain[is_better]
-            changed = some.segments.spread(is_better)
-            is_chosen[levels[changed]] = new_choice[changed]
-    return gain, is_chosen
+
+@compiled
+def best_of_all_subsets(
+    scorer: Scorer, scrap: Scrap, line: Array, levels: Array, tolerance: float
+) -> float:
+    """Give each level a side, the first going left, and return the gain.
+
+    A subset is a number whose binary digits say which levels are in it: 0b110 is levels 1 and 2.
+    """
+    subsets = scrap.subsets[: 2 ** len(levels)]
+    add_up_subsets(scorer, line, scrap.starts[: len(levels) + 1], subsets)
+    everything = len(subsets) - 1
+    before = class_impurity(subsets[everything].terms, subsets[everything].weight, scorer.criterion)
+    best, best_gain = 0, -math.inf
+    for subset in range(2, len(subsets), 2):  # the even ones lack level 0, and so go right
+        left, right = subsets[everything - subset], subsets[subset]
+        if min(left.n, right.n) >= scorer.min_leaf:
+            gain = before - class_impurity(left.terms, left.weight, scorer.criterion)
+            gain -= class_impurity(right.terms, right.weight, scorer.criterion)
+            if gain > best_gain + tolerance:
+                best, best_gain = subset, gain
+    for level in range(len(levels)):
+        levels[level].side = RIGHT if (best >> level) & 1 else LEFT
+    return best_gain
+
+
+@compiled
+def add_up_subsets(scorer: Scorer, line: Array, starts: Array, subsets: Array) -> None:
+    """Find every subset's rows, weight and terms. Each is an earlier subset and one more level."""
+    for subset in subsets:
+        subset.n = subset.weight = subset.terms = subset.count = 0
+    for label in range(len(scorer.counts)):
+        for level in range(len(starts) - 1):
+            run = line[starts[level] : starts[level + 1]]
+            count = 0.0  # of this class, in this level
+            for entry in run:
+                count += (scorer.labels[entry.row] == label) * weight_of(entry.row, scorer.weights)
+            for earlier in range(1 << level):
+                subset = subsets[earlier + (1 << level)]
+                subset.n = subsets[earlier].n + len(run)
+                subset.count = subsets[earlier].count + count
+                subset.weight += subset.count
+                subset.terms += term(subset.count, scorer.criterion)

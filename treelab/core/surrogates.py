@@ -1,71 +1,126 @@
-"""Surrogates: questions about other columns that best imitate each node's split.
+"""Surrogates: the questions about other columns that best imitate a node's split.
 
-The split's answers are votes: -1 for a row sent left, +1 for one sent right, and 0 for one that it
-could not place. The *lean* of some rows is the sum of their votes. Sending them all the way they
-lean agrees with the split on (voters + |lean|) / 2 of them.
+Each row votes for the side that the split sent it to: -1 for left, +1 for right, and 0 if the
+split could not place it. The *lean* of some rows is the sum of their votes. Seven voters with a
+lean of +3 are five right and two left, so sending them all the way that they lean agrees with the
+split on (voters + |lean|) / 2 of them.
 """
 
-import numpy as np
+from typing import NamedTuple
 
-from treelab.core.frontier import MISSING, Frontier, Levels
-from treelab.core.questions import Offers, Questions
-from treelab.core.segments import LEFT, RIGHT, Array
+from treelab.core.compiling import compiled
+from treelab.core.problem import weight_of
+from treelab.core.ranking import rank
+from treelab.core.records import LEFT, RIGHT, TIE, UNPLACED, Array, Record
+from treelab.core.subsets import list_levels
+from treelab.core.workspace import Workspace, n_present
 
 MIN_VOTERS_A_SIDE = 2
 
 
-def best_surrogates(frontier: Frontier, splits: Questions, sides: Array, most: int) -> Questions:
-    """Up to `most` surrogates a node. `sides` holds the split's answer for each frontier row."""
-    nodes = frontier.nodes
-    offers = Offers(frontier.n_columns, len(nodes))
-    if most > 0:
-        votes = sides.astype(np.int32)
-        lean, voters = nodes.sum(votes), nodes.sum(np.abs(votes))
-        offer_thresholds(offers, frontier, votes, lean)
-        for levels in frontier.levels:
-            offer_levels(offers, levels, votes)
-        # To be of use, a surrogate must beat sending every row to the larger side.
-        np.putmask(offers.score, offers.score <= (voters + np.abs(lean)) / 2, -np.inf)
-        offers.score[splits.column[:, 0], np.arange(len(nodes))] = -np.inf
-    return offers.accept((-offers.score.T).argsort(axis=1, kind="stable")[:, :most])
+class Votes(NamedTuple):
+    """A row votes for its side as many times as it weighs."""
+
+    sides: Array
+    weights: Array
 
 
-def offer_thresholds(offers: Offers, frontier: Frontier, votes: Array, lean: Array) -> None:
-    """Enter the cut of each numeric column at which its two sides lean furthest apart.
+@compiled
+def count_votes(votes: Votes, line: Array) -> tuple[float, float]:
+    """The voters among these rows, and their lean."""
+    voters = lean = 0.0
+    for entry in line:
+        vote = votes.sides[entry.row] * weight_of(entry.row, votes.weights)
+        voters += abs(vote)
+        lean += vote
+    return voters, lean
 
-    With votes - - + - + + in the column's order, the cut after the second has a lean of -2 below
+
+@compiled
+def best_surrogates(work: Workspace, votes: Votes, split_column: int, start: int, stop: int) -> int:
+    """Put the columns that offer a useful surrogate in `scrap.ranking`, best first. Count them."""
+    scrap = work.scrap
+    all_voters, all_lean = count_votes(votes, work.lines[-1, start:stop])
+    to_beat = (all_voters + abs(all_lean)) / 2  # what sending everyone to the larger side achieves
+    tolerance = TIE * all_voters
+    n_useful = 0
+    for column in range(len(work.offers)):
+        offer, whole_line = work.offers[column], work.lines[column, start:stop]
+        line = whole_line[: n_present(whole_line)]
+        if column == split_column or len(line) == 0 or line[0].code == line[-1].code:
+            continue
+        lost_voters, lost_lean = count_votes(votes, whole_line[len(line) :])
+        voters, lean = all_voters - lost_voters, all_lean - lost_lean
+        if offer.n_levels == 0:
+            imitate_by_cut(votes, line, offer, voters, lean, to_beat, tolerance)
+        else:
+            levels = work.offered_levels[offer.first_level :]
+            offer.n_levels = list_levels(line, levels, scrap.starts)
+            imitate_by_levels(
+                votes, line, offer, levels, scrap.starts, LEFT if lean < -tolerance else RIGHT
+            )
+        if offer.score > to_beat + tolerance:
+            work.columns[n_useful], scrap.keys[n_useful] = column, -offer.score
+            n_useful += 1
+    rank(scrap.keys[:n_useful], tolerance, scrap.ranking)
+    for i in range(n_useful):
+        scrap.ranking[i] = work.columns[scrap.ranking[i]]
+    return n_useful
+
+
+@compiled
+def imitate_by_cut(
+    votes: Votes,
+    line: Array,
+    offer: Record,
+    voters: float,
+    lean: float,
+    to_beat: float,
+    tolerance: float,
+) -> None:
+    """Offer the cut whose two sides lean furthest apart.
+
+    With votes - - + - + + in this column's order, the cut after the second has a lean of -2 below
     and +2 above. They are 4 apart, so it agrees with the split on (6 + 4) / 2 = 5 rows.
     """
-    nodes = frontier.nodes
-    if not frontier.has_gaps:  # then every row votes, in every column
-        voters, node_lean = nodes.sizes, nodes.spread(lean.astype(np.int32))
-        is_near_end = too_few(nodes.count, nodes.spread(voters))
-
-    for block in frontier.numeric.blocks():
-        in_order = votes.take(block.order)
-        if frontier.has_gaps:  # then only the rows that have both values do
-            in_order *= block.values != MISSING
-            is_voter = np.abs(in_order)
-            lean, voters = nodes.sum(in_order), nodes.sum(is_voter)
-            node_lean = nodes.spread(lean.astype(np.int32))
-            is_near_end = too_few(nodes.running_sum(is_voter, voters), nodes.spread(voters))
-        lean_below = nodes.running_sum(in_order, lean)
-        apart = node_lean - 2 * lean_below  # the lean above, less the lean below
-        distance = np.abs(apart)
-        distance *= ~(block.is_tied | is_near_end)
-        furthest, position = nodes.argmax(distance)
-        offers.enter_cuts(block, (voters + furthest) / 2, position)
-        offers.direction[block.columns] = np.sign(apart.take(position))
+    first = last_voter_needed(votes.sides, line, 0, 1)
+    stop = last_voter_needed(votes.sides, line, len(line) - 1, -1)
+    bar = 2 * (to_beat + tolerance) - voters  # how far apart the sides must lean
+    lean_below, offer.score = 0.0, 0.0
+    for i in range(stop):
+        lean_below += votes.sides[line[i].row] * weight_of(line[i].row, votes.weights)
+        apart = lean - 2 * lean_below  # the lean above the cut, less the lean below it
+        if abs(apart) > bar and i >= first and line[i].code < line[i + 1].code:
+            bar = abs(apart) + 2 * tolerance
+            offer.score = (voters + abs(apart)) / 2
+            offer.position = i
+            offer.low_side = LEFT if apart > 0 else RIGHT
 
 
-def too_few(voters_below: Array, voters: Array) -> Array:
-    return (voters_below < MIN_VOTERS_A_SIDE) | (voters_below > voters - MIN_VOTERS_A_SIDE)
+@compiled
+def last_voter_needed(sides: Array, line: Array, i: int, step: int) -> int:
+    """Walk in from one end of the line until a side would hold MIN_VOTERS_A_SIDE."""
+    voters = 0
+    while 0 <= i < len(line):
+        voters += sides[line[i].row] != UNPLACED
+        if voters == MIN_VOTERS_A_SIDE:
+            break
+        i += step
+    return i
 
 
-def offer_levels(offers: Offers, levels: Levels, votes: Array) -> None:
-    """Send each level the way it leans, or if it is level, the way its whole node leans."""
-    groups = levels.groups
-    lean, voters = levels.sum(votes), levels.sum(np.abs(votes))
-    majority = groups.spread(np.where(groups.sum(lean) < 0, LEFT, RIGHT))
-    sides = np.where(lean == 0, majority * (voters > 0), np.sign(lean))
-    offers.enter_levels(levels, groups.sum(voters + np.abs(lean)) / 2, sides)
+@compiled
+def imitate_by_levels(
+    votes: Votes, line: Array, offer: Record, levels: Array, starts: Array, usual_side: int
+) -> None:
+    """Send each level the way that it leans, or to the usual side if it is evenly divided."""
+    offer.score = 0
+    for level in range(offer.n_levels):
+        voters, lean = count_votes(votes, line[starts[level] : starts[level + 1]])
+        offer.score += (voters + abs(lean)) / 2
+        if voters == 0:
+            levels[level].side = UNPLACED
+        elif abs(lean) <= TIE * voters:
+            levels[level].side = usual_side
+        else:
+            levels[level].side = LEFT if lean < 0 else RIGHT

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treelab.core.segments import Array
 from treelab.course.r_random import RRandom
+from treelab.table import Array
 
 NOISE_SD = 2.0
 

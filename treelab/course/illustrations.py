@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from treelab.core.pruning import subtree
 from treelab.course.biomass import true_biomass
 from treelab.course.charts import dots, lines, panels
-from treelab.estimators import Tree
+from treelab.estimators import Tree, fitted_copies
 from treelab.plots.style import ACCENT, FONT, GREY, INK, NUMBER_COLOURS, name_axes, note, styled
 
 
@@ -47,10 +48,11 @@ def step_errors(x: pd.Series, y: pd.Series, cut: float, ax: Axes) -> Axes:
 
 def first_splits(tree: Tree, n_splits: int) -> Tree:
     """The tree as it stood after its first few splits, taken depth by depth."""
-    nodes = tree.model_.nodes
-    made = np.isin(np.arange(len(nodes)), np.concatenate(nodes.splits_by_depth)[:n_splits])
-    so_far = nodes.take(np.flatnonzero((nodes.parent < 0) | made[nodes.parent]), made)
-    return tree._copies([replace(tree.model_, nodes=so_far)])[0]
+    model = tree.model_
+    splits = np.flatnonzero(~model.is_leaf)
+    first = splits[model.nodes["depth"][splits].argsort(kind="stable")[:n_splits]]
+    so_far = subtree(model.tree, np.isin(np.arange(len(model.nodes)), first))
+    return fitted_copies(tree, [replace(model, tree=so_far)])[0]
 
 
 def cheapest_lines(costs: pd.DataFrame, ylabel: str, top: float, bends: Any) -> Axes:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import PredefinedSplit
 
-from treelab.core.segments import Array
+from treelab.table import Array
 
 
 class RRandom:

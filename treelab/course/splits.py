@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from treelab.core.segments import Array
 from treelab.course.r_random import RRandom
 from treelab.datasets import load_biomass, load_titanic
+from treelab.table import Array
 
 
 def biomass_split() -> tuple[pd.DataFrame, pd.DataFrame]:

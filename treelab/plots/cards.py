@@ -11,11 +11,12 @@ from matplotlib.textpath import text_to_path
 from treelab.model import Model
 from treelab.plots.layout import tidy_centres
 from treelab.plots.style import GREY, INK, wrap
-from treelab.reading import mean_texts, question
+from treelab.reading.conditions import walk
+from treelab.reading.digits import figures_of, percent
 
 LARGE_FONT, SMALL_FONT = 10, 9
 PADDING, BAR_HEIGHT, CARD_GAP, BRANCH_HEIGHT = 4, 9, 8, 30
-LEVELS_NAMED = 5
+ROOM_FOR_LEVELS = 80  # characters
 
 
 class Line(NamedTuple):
@@ -68,31 +69,26 @@ class Arrangement(NamedTuple):
     height: float
 
 
-def percent(share: float) -> str:
-    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
-
-
 def write_cards(model: Model, depth: int, brief: bool) -> dict[int, Card]:
-    nodes, n_leaves = model.nodes, model.leaves_below()
-    shown = np.flatnonzero(nodes.depth <= depth)
-    predictions = model.predictions()[shown]
-    labels = mean_texts(predictions) if model.classes is None else predictions
-    cards = {}
-    for node, label in zip(shown.tolist(), labels, strict=True):
-        asks = not nodes.is_leaf[node] and nodes.depth[node] < depth
-        if not brief and model.classes is not None:
-            label = f"{label} {percent(nodes.value[node].max())}"
+    nodes = model.nodes
+    shown = np.flatnonzero(nodes["depth"] <= depth)
+    figures, cards = figures_of(model, shown), {}
+    for (node, _, yes, _), prediction in zip(
+        walk(model, shown.tolist()), model.predictions(shown), strict=True
+    ):
+        asks = yes is not None and nodes["depth"][node] < depth
+        label = figures[node]
+        if model.classes is not None:
+            label = prediction if brief else f"{prediction} {label}"
         lines = [] if brief and asks else [Line(wrap(label), weight="normal" if asks else "bold")]
         if not brief:
-            lines += [
-                BAR,
-                Line(f"{percent(nodes.n[node] / nodes.n[0])} of rows", SMALL_FONT, colour=GREY),
-            ]
-        if asks:
-            text = question(model, node, LEVELS_NAMED).replace(" >= ", " ≥ ")
+            cover = nodes["weight"][node] / nodes["weight"][0]
+            lines += [BAR, Line(f"{percent(cover)} of rows", SMALL_FONT, colour=GREY)]
+        if asks and yes:
+            text = yes.brief(ROOM_FOR_LEVELS).replace(" >= ", " ≥ ")
             lines.append(Line(wrap(f"{text}?"), weight="normal" if brief else "bold"))
-        elif not nodes.is_leaf[node]:
-            lines.append(Line(f"… {n_leaves[node]:,} leaves", SMALL_FONT, colour=GREY))
+        elif yes:
+            lines.append(Line(f"… {model.leaves_below(node):,} leaves", SMALL_FONT, colour=GREY))
         cards[node] = Card(lines)
     return cards
 
@@ -100,10 +96,8 @@ def write_cards(model: Model, depth: int, brief: bool) -> dict[int, Card]:
 def arrange(model: Model, depth: int, brief: bool) -> Arrangement:
     """Write and place the cards of the nodes down to `depth`."""
     nodes, cards = model.nodes, write_cards(model, depth, brief)
-    asking = (node for node in cards if not nodes.is_leaf[node] and nodes.depth[node] < depth)
-    children = {
-        node: (int(nodes.children[node, 0]), int(nodes.children[node, 1])) for node in asking
-    }
+    asking = (node for node in cards if not model.is_leaf[node] and nodes["depth"][node] < depth)
+    children = {node: (int(nodes["left"][node]), int(nodes["right"][node])) for node in asking}
     centres = tidy_centres({node: card.width for node, card in cards.items()}, children, CARD_GAP)
     left = min(centres[node] - card.width / 2 for node, card in cards.items())
     right = max(centres[node] + card.width / 2 for node, card in cards.items())
@@ -111,9 +105,11 @@ def arrange(model: Model, depth: int, brief: bool) -> Arrangement:
     branch_height = BRANCH_HEIGHT - 6 * brief
     heights = np.zeros(depth + 1)
     np.maximum.at(
-        heights, nodes.depth[list(cards)], [card.height + branch_height for card in cards.values()]
+        heights,
+        nodes["depth"][list(cards)],
+        [card.height + branch_height for card in cards.values()],
     )
     tops = heights - heights.cumsum()
     for node, card in cards.items():
-        card.x, card.top = centres[node] - (left + right) / 2, tops[nodes.depth[node]]
+        card.x, card.top = centres[node] - (left + right) / 2, tops[nodes["depth"][node]]
     return Arrangement(cards, children, right - left, heights.sum() - branch_height)

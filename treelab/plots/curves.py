@@ -7,22 +7,25 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
-from treelab.core.criteria import Judge
-from treelab.core.frontier import Frontier
-from treelab.core.questions import midpoint
-from treelab.core.search import gains_of_cuts
-from treelab.core.segments import Segments
+from treelab.core.curve import split_curve
+from treelab.core.problem import MISSING
+from treelab.cross_validation import first_within, one_se_rule
 from treelab.estimators import Tree, check_tree
 from treelab.plots.scales import number_scales
 from treelab.plots.style import ACCENT, GREY, INK, name_axes, note, styled
-from treelab.resampling import one_se_rule
+from treelab.reading.digits import cp_texts
+from treelab.training import prepare
 
 MAX_TICKS, MAX_DOTS = 8, 100
 
 
-@np.errstate(divide="ignore", invalid="ignore")
 def plot_split_curve(
-    tree: Tree, X: Any, y: Any, ax: Axes | None = None, cut: float | None = None
+    tree: Tree,
+    X: Any,
+    y: Any,
+    ax: Axes | None = None,
+    cut: float | None = None,
+    sample_weight: Any = None,
 ) -> Axes:
     """The impurity left by every cut of one column, with the best cut marked.
 
@@ -32,25 +35,22 @@ def plot_split_curve(
         y: The target.
         ax: Where to draw.
         cut: Mark the candidate nearest to this number instead.
+        sample_weight: A weight for each row.
     """
-    training = check_tree(tree)._prepare(X, y)
+    training = prepare(check_tree(tree), X, y, sample_weight)
     (scale,) = number_scales(training.schema, 1, "plot_split_curve")
-    present = np.flatnonzero(~np.isnan(training.table[0]))
-    criterion, root = training.criterion.take(present), Segments(np.array([len(present)]))
-    frontier = Frontier.start(training.table[:, present], np.array([False]), root)
-    summary = criterion.summarise(frontier.rows, root)
-    tallies, unit = criterion.tallies(frontier.rows, root, summary)
-    ((block, gains),) = gains_of_cuts(frontier, Judge(criterion, training.limits.min_leaf), tallies)
-    allowed = np.flatnonzero(gains[0] > -np.inf)
-    if not len(allowed):
+    line = training.problem.columns.lines[0]
+    line = line[(line["code"] != MISSING) & (training.weights[line["row"]] > 0)]
+    points, best, impurity = split_curve(training.problem, line) if len(line) else ([], 0, 0)
+    if not len(points):
         raise ValueError(
             f"No cut of {scale.name!r} leaves "
-            f"min_samples_leaf={training.limits.min_leaf} rows on each side."
+            f"min_samples_leaf={training.problem.limits.min_leaf} rows on each side."
         )
 
-    below, above = block.values[0, allowed], block.values[0, allowed + 1]
-    cuts, remaining = midpoint(below, above), summary.impurity - gains[0, allowed] * unit
-    chosen = remaining.argmin() if cut is None else np.abs(cuts - cut).argmin()
+    below, cuts, above = points["below"], points["cut"], points["above"]
+    remaining = impurity - points["gain"]
+    chosen = best if cut is None else np.abs(cuts - cut).argmin()
     ax = styled(ax)
     ax.plot(scale.place(cuts), remaining, color=GREY, marker="." if len(cuts) <= MAX_DOTS else None)
     point = scale.place(cuts)[chosen], remaining[chosen]
@@ -79,7 +79,7 @@ def plot_cp(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
         table: The result of `cp_table`.
         ax: Where to draw.
     """
-    chosen, best = one_se_rule(table), table.iloc[table["xerror"].argmin()]
+    chosen, best = one_se_rule(table), table.iloc[first_within(table, 0)]
     leaves, ax = table["leaves"], styled(ax, (7.0, 4.4))
     low, high = table["xerror"] - table["xstd"], table["xerror"] + table["xstd"]
     ax.fill_between(leaves, low, high, color=ACCENT, alpha=0.12, linewidth=0)
@@ -125,7 +125,7 @@ def tick_leaves_and_cp(ax: Axes, table: pd.DataFrame) -> None:
             last = spot
     ticks, top = table.iloc[ticked], ax.secondary_xaxis("top")
     ax.set_xticks(ticks["leaves"], [f"{n:,}" for n in ticks["leaves"]])
-    top.set_xticks(ticks["leaves"], [f"{cp:.2g}" for cp in ticks["cp"]])
+    top.set_xticks(ticks["leaves"], np.array(cp_texts(table["cp"]))[ticked])
     for axis in (ax.xaxis, top.xaxis):
         axis.set_minor_locator(NullLocator())
     top.tick_params(colors=GREY, labelsize=9)

@@ -10,7 +10,7 @@ from matplotlib.patches import FancyBboxPatch, PathPatch, Rectangle
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, ScaledTranslation, Transform
 
-from treelab.estimators import Tree, check_count, check_tree
+from treelab.estimators import Tree, check_tree
 from treelab.model import Model
 from treelab.plots.cards import (
     BAR,
@@ -34,6 +34,7 @@ from treelab.plots.style import (
     tint,
     wrap,
 )
+from treelab.settings import check_count
 
 MAX_LEAVES, MAX_DEPTH = 64, 20  # a larger tree shows its top levels
 MIN_FONT, MARGIN, SWATCH = 8, 6, 9  # points
@@ -64,11 +65,7 @@ def plot_tree(
         MAX_DEPTH if max_depth is None else min(MAX_DEPTH, check_count("max_depth", max_depth, 0))
     )
     depth = model.depth_that_fits(MAX_LEAVES, deepest)
-    path = (
-        []
-        if highlight is None
-        else model.path_to(model.leaves_of(model.schema.encode_row(highlight))[0])
-    )
+    path = [] if highlight is None else model.path_of(model.schema.encode_row(highlight), highlight)
     key = [] if brief else key_lines(model)
     plan, scale = arrange(model, depth, brief), 1.0
 
@@ -97,7 +94,7 @@ def plot_tree(
     pen = Pen(ax, in_inches + ax.figure.dpi_scale_trans + top_centre, scale)
     for parent, children in plan.children.items():
         for child, answer in zip(children, ("yes", "no"), strict=True):
-            share = model.nodes.n[child] / model.nodes.n[0]
+            share = model.nodes["weight"][child] / model.nodes["weight"][0]
             pen.branch(plan.cards[parent], plan.cards[child], answer, share, child in path)
     for node, card in plan.cards.items():
         pen.card(card, *colours(model, node, plan), node not in plan.children, node in path)
@@ -124,13 +121,13 @@ def extent(plan: Arrangement, key: list[Line]) -> tuple[float, float]:
 
 def colours(model: Model, node: int, plan: Arrangement) -> tuple[Any, list[tuple[float, Any]]]:
     """A node's own colour, and the length and colour of each part of its bar."""
-    value = model.nodes.value[node]
+    value, prediction = model.tree.shares[node], model.nodes["prediction"][node]
     if model.classes is not None:
-        return class_colour(value.argmax()), [
+        return class_colour(int(prediction)), [
             (value[k], class_colour(k)) for k in value.nonzero()[0]
         ]
-    means = model.nodes.value[list(plan.cards), 0]
-    place = (value[0] - means.min()) / np.ptp(means) if np.ptp(means) else 0.5
+    means = model.nodes["prediction"][list(plan.cards)]
+    place = (prediction - means.min()) / np.ptp(means) if np.ptp(means) else 0.5
     colour = NUMBER_COLOURS(0.9 * place)  # the far end is too pale for a border
     return colour, [(0.05 + 0.95 * place, colour), (0.95 - 0.95 * place, PALE)]
 

@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import Normalize
 
-from treelab.core.segments import Array
 from treelab.estimators import Tree, check_tree
 from treelab.model import Model
 from treelab.plots.scales import Scale, number_scales
@@ -27,8 +26,8 @@ from treelab.plots.style import (
     tint,
     wrap,
 )
-from treelab.reading import mean_texts
-from treelab.table import read_numbers, read_target
+from treelab.reading.digits import figures_of
+from treelab.table import Array, read_numbers, read_target
 
 MAX_LABELLED_BOXES = 12
 MARKERS = "o^sDvP*X"  # so that colour is not the only sign of a class
@@ -36,17 +35,19 @@ MARKERS = "o^sDvP*X"  # so that colour is not the only sign of a class
 
 def boxes(model: Model, table: Array, scales: list[Scale]) -> Array:
     """(nodes, columns, 2): the lower and upper edge of each node's region, on the plot's axes."""
-    nodes, splits = model.nodes, model.nodes.splits
+    nodes, splits = model.nodes, model.splits()
     edges = np.empty((len(nodes), len(table), 2))
     for j, values in enumerate(table):
-        cuts = splits.threshold[~nodes.is_leaf & (splits.column[:, 0] == j), 0]
-        low, high = np.nanmin(np.append(values, cuts)), np.nanmax(np.append(values, cuts))
+        values = np.append(values, splits["cut"][splits["column"] == j])
+        low, high = np.nanmin(values), np.nanmax(values)
         margin = 0.03 * (high - low) or 0.5
         edges[0, j] = low - margin, high + margin
-    for inner in nodes.splits_by_depth:
-        column, (left, right) = splits.column[inner, 0], nodes.children[inner].T
-        edges[left] = edges[right] = edges[inner]
-        edges[left, column, 1] = edges[right, column, 0] = splits.threshold[inner, 0]
+    for node, (column, cut) in zip(
+        np.flatnonzero(~model.is_leaf), splits[["column", "cut"]].tolist(), strict=True
+    ):
+        left, right = node + 1, nodes["right"][node]
+        edges[left] = edges[right] = edges[node]
+        edges[left, column, 1] = edges[right, column, 0] = cut
     return np.stack([scale.place(edges[:, j]) for j, scale in enumerate(scales)], axis=1)
 
 
@@ -58,8 +59,8 @@ def plot_steps(tree: Tree, X: Any, y: Any, ax: Axes | None = None) -> Axes:
     (scale,) = number_scales(model.schema, 1, "plot_steps")
     table = model.schema.encode(X)
     response = read_numbers(y, X, table.shape[1])
-    leaves = model.nodes.is_leaf  # in reading order, they run from left to right
-    edges, means = boxes(model, table, [scale])[leaves, 0], model.nodes.value[leaves, 0]
+    leaves = model.is_leaf  # in reading order, they run from left to right
+    edges, means = boxes(model, table, [scale])[leaves, 0], model.nodes["prediction"][leaves]
 
     ax = styled(ax)
     ax.scatter(scale.place(table[0]), response, s=14, color=GREY, alpha=0.45, linewidth=0)
@@ -88,22 +89,20 @@ def plot_partition(tree: Tree, X: Any, y: Any, ax: Axes | None = None, key: bool
     scatter = scatter_numbers if model.classes is None else scatter_classes
     fills = scatter(ax, model, points, X, y, key)
 
-    leaf_edges = edges[nodes.is_leaf]
+    leaf_edges = edges[model.is_leaf]
     corners = np.stack([leaf_edges[:, 0, [0, 1, 1, 0]], leaf_edges[:, 1, [0, 0, 1, 1]]], axis=-1)
     ax.add_collection(PolyCollection(list(corners), facecolors=fills, linewidths=0, zorder=0))
-    inner = np.flatnonzero(~nodes.is_leaf)
+    inner = np.flatnonzero(~model.is_leaf)
     # A cut runs from the right child's lowest corner to the left child's highest.
-    ends = np.stack(
-        [edges[nodes.children[inner, 1], :, 0], edges[nodes.children[inner, 0], :, 1]], axis=1
-    )
-    widths = np.maximum(0.6, 2.8 * 0.6 ** nodes.depth[inner])
+    ends = np.stack([edges[nodes["right"][inner], :, 0], edges[nodes["left"][inner], :, 1]], axis=1)
+    widths = np.maximum(0.6, 2.8 * 0.6 ** nodes["depth"][inner])
     ax.add_collection(LineCollection(list(ends), colors=INK, linewidths=widths))
     ax.set(xlim=edges[0, 0], ylim=edges[0, 1])
     scales[0].mark_ticks(ax.xaxis)
     scales[1].mark_ticks(ax.yaxis)
     name_axes(ax, scales[0].name, scales[1].name)
     if model.classes is None and len(leaf_edges) <= MAX_LABELLED_BOXES:
-        label_boxes(ax, leaf_edges, mean_texts(nodes.value[nodes.is_leaf, 0]))
+        label_boxes(ax, leaf_edges, list(figures_of(model, np.flatnonzero(model.is_leaf)).values()))
     return ax
 
 
@@ -137,7 +136,7 @@ def scatter_numbers(
         )
     return [
         tint(colour, 0.4)
-        for colour in NUMBER_COLOURS(norm(model.nodes.value[model.nodes.is_leaf, 0]))
+        for colour in NUMBER_COLOURS(norm(model.nodes["prediction"][model.is_leaf]))
     ]
 
 
@@ -165,5 +164,5 @@ def scatter_classes(
     if key and len(labels) <= 2 * len(MARKERS):
         legend(ax, dots, labels, model.target)
     return [
-        tint(class_colour(k), 0.2) for k in model.nodes.value[model.nodes.is_leaf].argmax(axis=1)
+        tint(class_colour(k), 0.2) for k in model.nodes["prediction"][model.is_leaf].astype(int)
     ]

@@ -7,10 +7,9 @@ import pandas as pd
 from matplotlib import dates
 from matplotlib.axis import Axis
 
-from treelab.conditions import number_between, time_between
-from treelab.core.segments import Array
 from treelab.plots.style import LITERAL, wrap
-from treelab.table import Column, Empty, Labels, Schema, Times
+from treelab.reading.digits import number_between, time_between
+from treelab.table import Array, Column, Empty, Labels, Schema, Times
 
 MICROSECONDS_A_DAY = 86_400e6
 MAX_LEVEL_TICKS = 12

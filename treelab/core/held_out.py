@@ -1,0 +1,89 @@
+"""What each pruned tree loses on rows that it has not seen, without building any of those trees.
+
+Number the lines of a cp table as *steps*. Step 0 is the root alone, and each split comes in at some
+later step. A held-out row's loss changes only at the steps that bring in a split on its way down.
+So it is enough to note those few changes: a running sum of them gives the loss at every step.
+"""
+
+import math
+
+import numpy as np
+
+from treelab.core.compiling import compiled, entry_point
+from treelab.core.problem import GINI, SSE, Target, weight_of
+from treelab.core.pruning import collapsing_alphas, limit_of_paying
+from treelab.core.ranking import rank
+from treelab.core.records import NONE, Array, Tree
+
+
+@compiled
+def loss(target: Target, tree: Tree, node: int, row: int) -> float:
+    """What it would cost, in units of risk, to predict a row from a node."""
+    y, prediction = target.y[row], tree.nodes[node].prediction
+    if target.criterion == SSE:
+        return (y - prediction) ** 2
+    if target.prune_by_error:
+        return target.costs[int(y), int(prediction)]
+    own_share = tree.shares[node, int(y)]
+    if target.criterion != GINI:
+        return -math.log2(max(own_share, 1e-15))  # the log loss
+    brier_score = 1 - 2 * own_share
+    for share in tree.shares[node]:
+        brier_score += share**2
+    return brier_score
+
+
+def held_out_sums(
+    target: Target, tree: Tree, alphas: Array, rows: Array, leaves: Array, groups: Array
+) -> Array:
+    """Three sums over the groups of held-out rows, for the tree pruned at each of falling alphas.
+
+    If a group's rows lose L and weigh W in all, they are the sums of L, L x L and L x W: what a
+    mean and a standard error need. `rows` come group by group. A row may be a group by itself.
+    """
+    step_of = len(alphas) - alphas[::-1].searchsorted(limit_of_paying(collapsing_alphas(tree)))
+    n = len(alphas) + 1  # with a last step for the splits that never come in
+    changes = np.zeros((3, n))
+    scrap = np.zeros(n), np.zeros(n, bool), np.empty(n, np.int64), np.empty(n, np.int64)
+    note_changes(target, tree, step_of, rows, leaves, groups, changes, scrap)
+    return changes.cumsum(axis=1)[:, :-1]
+
+
+@entry_point
+def note_changes(
+    target: Target,
+    tree: Tree,
+    step_of: Array,
+    rows: Array,
+    leaves: Array,
+    groups: Array,
+    changes: Array,
+    scrap: tuple[Array, Array, Array, Array],
+) -> None:
+    change, is_listed, steps, ranking = scrap  # of the group in hand
+    n_steps, group_weight = 0, 0.0
+    for i, row in enumerate(rows):
+        weight, node = weight_of(row, target.weights), leaves[i]
+        group_weight += weight
+        while node != NONE:  # climb. Each node takes over from its parent when the parent splits
+            parent = tree.nodes[node].parent
+            step, before = 0, 0.0
+            if parent != NONE:
+                step, before = step_of[parent], loss(target, tree, parent, row)
+            change[step] += weight * (loss(target, tree, node, row) - before)
+            if not is_listed[step]:
+                is_listed[step], steps[n_steps] = True, step
+                n_steps += 1
+            node = parent
+
+        if i + 1 == len(rows) or groups[i + 1] != groups[i]:  # the group is complete
+            rank(steps[:n_steps], 0, ranking)
+            group_loss = 0.0
+            for place in ranking[:n_steps]:
+                step = steps[place]
+                changes[0, step] += change[step]
+                changes[1, step] += (group_loss + change[step]) ** 2 - group_loss**2
+                changes[2, step] += change[step] * group_weight
+                group_loss += change[step]
+                change[step], is_listed[step] = 0, False
+            n_steps, group_weight = 0, 0.0

@@ -1,0 +1,78 @@
+"""Turn a `cv` argument into folds, and check that no group is on both sides of one."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import GroupKFold, KFold, check_cv
+
+from treelab.settings import check_count
+from treelab.table import Array, some
+from treelab.training import Training, check_workload
+
+
+class Fold(NamedTuple):
+    kept: Array  # the rows to grow on
+    held: Array  # the rows held out, group by group
+    groups: Array  # of those. Without groups, each row is its own
+
+
+class Folds(NamedTuple):
+    rows: Array  # all that take part
+    n_folds: int
+    each: Iterator[Fold]
+
+
+def make_folds(
+    training: Training, rows: Array, cv: Any, groups: Array | None, random_state: Any
+) -> Folds:
+    """Folds of some rows of the table. `groups` labels every row of the table."""
+    is_count = isinstance(cv, str) or not (hasattr(cv, "split") or isinstance(cv, Iterable))
+    if is_count:  # rows of weight 0 are absent, and so are not dealt
+        rows = rows[training.weights[rows] > 0]
+    labels = None if groups is None else groups[rows]
+    codes = np.arange(len(rows)) if labels is None else pd.factorize(labels)[0]
+    if is_count:
+        splitter = shuffled(cv, codes.max() + 1, labels is not None, random_state)
+    else:
+        splitter = check_cv(cv)
+    if len(assigned := getattr(splitter, "test_fold", rows)) != len(rows):  # it would not notice
+        raise ValueError(f"cv assigns {len(assigned):,} rows to folds, but X has {len(rows):,}.")
+    table, y = training.problem.columns.table, training.problem.target.y
+    data = table.T[rows], y[rows], codes if is_count and labels is not None else labels
+    if not (n_folds := splitter.get_n_splits(*data)):
+        raise ValueError("cv yields no folds.")
+    check_workload(n_folds + 1, len(rows))
+
+    def fold(kept: Any, held: Any) -> Fold:
+        kept, held = positions(kept, len(rows), "cv"), positions(held, len(rows), "cv")
+        if labels is not None and (is_shared := np.isin(codes[held], codes[kept])).any():
+            raise ValueError(
+                f"cv puts rows of the same group on both sides of a fold: {some(labels[held][is_shared])}. "
+                "With groups, give cv a number, or a splitter that uses them, such as GroupKFold."
+            )
+        held = held[training.weights[rows[held]] > 0]
+        held = held[codes[held].argsort(kind="stable")]
+        return Fold(rows[kept], rows[held], codes[held])
+
+    return Folds(rows, n_folds, (fold(*pair) for pair in splitter.split(*data)))
+
+
+def shuffled(cv: Any, n_units: int, has_groups: bool, random_state: Any) -> Any:
+    n_folds = check_count("cv", cv, 2, ", or a scikit-learn splitter")
+    if n_folds > n_units:
+        units = "groups" if has_groups else "rows"
+        raise ValueError(f"cv={n_folds} needs as many {units}, but there are {n_units}. Lower cv.")
+    return (GroupKFold if has_groups else KFold)(n_folds, shuffle=True, random_state=random_state)
+
+
+def positions(sample: Any, n_rows: int, role: str) -> Array:
+    rows = np.asarray(sample)
+    is_list = rows.ndim == 1 and len(rows) > 0 and rows.dtype.kind in "iu"
+    if not is_list or rows.min() < 0 or rows.max() >= n_rows:
+        raise ValueError(
+            f"Each set of rows in {role} must be a non-empty array of "
+            f"positions from 0 to {n_rows - 1}."
+        )
+    return rows.astype(np.intp, copy=False)

@@ -1,0 +1,1 @@
+"""A fitted tree in words, tables and JSON."""
