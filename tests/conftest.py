@@ -15,6 +15,7 @@ settings.register_profile(
     max_examples=80,
     suppress_health_check=[HealthCheck.too_slow],
 )
+settings.register_profile("brief", settings.get_profile("seeded"), max_examples=12)
 settings.load_profile("seeded")
 
 

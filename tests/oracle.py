@@ -1,4 +1,7 @@
-"""CART by brute force, in plain Python. It shares no code with the package."""
+"""CART by brute force, in plain Python. It shares no code with the package.
+
+A sample is a list of (target, weight) pairs.
+"""
 
 from collections import Counter
 from itertools import combinations, pairwise
@@ -7,20 +10,54 @@ from math import log2
 import pandas as pd
 
 
-def impurity(tree, y):
-    n, criterion = len(y), getattr(tree, "criterion", "sse")
+def sample_of(y, weights, rows):
+    return [(y[row], 1 if weights is None else weights[row]) for row in rows]
+
+
+def totals(sample):
+    by_class = Counter()
+    for label, weight in sample:
+        by_class[label] += weight
+    return by_class
+
+
+def impurity(tree, sample):
+    n, criterion = sum(weight for _, weight in sample), getattr(tree, "criterion", "sse")
     if criterion == "sse":
-        return sum((value - sum(y) / n) ** 2 for value in y)
-    shares = [count / n for count in Counter(y).values()]
+        mean = sum(value * weight for value, weight in sample) / n
+        return sum(weight * (value - mean) ** 2 for value, weight in sample)
+    shares = [count / n for count in totals(sample).values()]
     if criterion == "gini":
         return n * (1 - sum(p * p for p in shares))
     return -n * sum(p * log2(p) for p in shares)
 
 
-def risk(tree, y):
+def cost(tree, truth, predicted):
+    return (tree.costs or {}).get((truth, predicted), truth != predicted)
+
+
+def bills(tree, sample):
+    """What each prediction would cost."""
+    return {
+        predicted: sum(weight * cost(tree, truth, predicted) for truth, weight in sample)
+        for predicted in tree.classes_
+    }
+
+
+def risk(tree, sample):
     if getattr(tree, "prune_by", None) == "error":
-        return len(y) - max(Counter(y).values())
-    return impurity(tree, y)
+        return min(bills(tree, sample).values())
+    return impurity(tree, sample)
+
+
+def for_the_search(tree, sample):
+    if not getattr(tree, "costs", None):
+        return sample
+    n_mistakes = len(tree.classes_) - 1
+    return [
+        (truth, weight * sum(cost(tree, truth, other) for other in tree.classes_) / n_mistakes)
+        for truth, weight in sample
+    ]
 
 
 def questions(cells):
@@ -32,27 +69,29 @@ def questions(cells):
     return [((a + b) / 2, {v for v in values if v <= a}) for a, b in pairwise(values)]
 
 
-def splits(tree, X, y):
+def splits(tree, X, sample):
     """(gain, column, threshold) of every allowed split, in the order that breaks ties."""
+    sample = for_the_search(tree, sample)
     for name in X:
-        pairs = [(x, target) for x, target in zip(X[name], y, strict=True) if not pd.isna(x)]
+        pairs = [(x, item) for x, item in zip(X[name], sample, strict=True) if not pd.isna(x)]
         for threshold, goes_left in questions(X[name]):
-            left = [target for x, target in pairs if x in goes_left]
-            right = [target for x, target in pairs if x not in goes_left]
+            left = [item for x, item in pairs if x in goes_left]
+            right = [item for x, item in pairs if x not in goes_left]
             if min(len(left), len(right)) >= tree.min_samples_leaf:
                 gain = impurity(tree, left + right) - impurity(tree, left) - impurity(tree, right)
-                yield gain, name, threshold
+                if gain > 1e-9 or len(pairs) == len(sample):
+                    yield gain, name, threshold
 
 
-def best_agreement(cells, went_left):
-    """The most rows on which a question about `cells` agrees with the answers in `went_left`."""
-    pairs = [(cells[row], side) for row, side in went_left.items() if not pd.isna(cells[row])]
+def best_agreement(cells, votes):
+    """The most weight on which a question about `cells` agrees with (went left, weight) by row."""
+    pairs = [(cells[row], *vote) for row, vote in votes.items() if not pd.isna(cells[row])]
     counts = [0]
     for threshold, goes_left in questions(cells):
-        n_left = sum(x in goes_left for x, _ in pairs)
+        n_left = sum(x in goes_left for x, _, _ in pairs)
         if threshold is None or min(n_left, len(pairs) - n_left) >= 2:
-            agreeing = sum((x in goes_left) == side for x, side in pairs)
-            counts += [agreeing, len(pairs) - agreeing]
+            agreeing = totals(((x in goes_left) == side, weight) for x, side, weight in pairs)
+            counts += agreeing.values()
     return max(counts)
 
 
@@ -64,12 +103,12 @@ def rows_of_nodes(tree, X):
     return rows
 
 
-def subtrees(tree, X, y):
+def subtrees(tree, X, y, weights):
     """The least risk of a subtree with each number of leaves, by trying every way to share them."""
     nodes, rows = tree.nodes(), rows_of_nodes(tree, X)
 
     def least(node):
-        best = {1: risk(tree, list(y[rows[node]]))}
+        best = {1: risk(tree, sample_of(y, weights, rows[node]))}
         if not pd.isna(nodes["left"][node]):
             left, right = least(nodes["left"][node]), least(nodes["right"][node])
             for a in left:

@@ -1,8 +1,11 @@
 """Small random tables, with categories, heavy ties and missing values, and trees to fit to them."""
 
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
+from sklearn.base import is_classifier
 
 import treelab as tl
 
@@ -34,6 +37,19 @@ def problems(draw, tasks=("sse", "gini", "entropy"), kinds=KINDS, missing=(0, 0.
         return tl.RegressionTree(**settings), X, pd.Series(rng.integers(6, size=n) / 10)
     tree = tl.ClassificationTree(task, draw(st.sampled_from(["error", "impurity"])), **settings)
     return tree, X, pd.Series(rng.choice(list("pqrs")[: rng.integers(2, 5)], n))
+
+
+@st.composite
+def weighted_problems(draw, **options):
+    """A problem, often with costs, and its rows' weights: none, whole, in tenths or unruly."""
+    tree, X, y = draw(problems(**options))
+    rng = np.random.default_rng(draw(st.integers(0, 10**6)))
+    if is_classifier(tree) and draw(st.booleans()):
+        mistakes = permutations(sorted(set(y)), 2)
+        tree.costs = {pair: rng.choice([0.3, 2, 5]) for pair in mistakes if rng.random() < 0.6}
+    whole = rng.integers(1, 4, len(y))
+    weights = [None, whole, whole / 10, rng.lognormal(size=len(y))]
+    return tree, X, y, weights[draw(st.integers(0, 3))]
 
 
 def unlimited(kind=tl.RegressionTree, **settings):

@@ -58,6 +58,29 @@ def test_rpart_on_every_titanic_passenger(titanic, name, settings):
     assert chances == pytest.approx(recorded[name].to_numpy(), rel=1e-12)
 
 
+def test_rpart_with_weights(titanic):
+    X, y = titanic
+    tree = tl.ClassificationTree(cp=0).fit(X, y, sample_weight=1 + np.sqrt(X.index + 1) % 1)
+    chances = tree.predict_proba(tl.load_titanic())[:, 1]
+    assert chances == pytest.approx(recorded_rpart("titanic")["weighted"].to_numpy(), rel=1e-12)
+    plots = tl.load_biomass()
+    tree = tl.RegressionTree(cp=0).fit(
+        plots[["temperature", "moisture"]], plots["biomass"], plots["true_mean"]
+    )
+    assert tree.predict(plots) == pytest.approx(
+        recorded_rpart("biomass")["weighted"].to_numpy(), rel=1e-12
+    )
+
+
+def test_rpart_with_costs(titanic):
+    tree = tl.ClassificationTree(cp=0, costs={("survived", "died"): 2.7}).fit(*titanic)
+    everyone, recorded = tl.load_titanic(), recorded_rpart("titanic")
+    assert tree.predict_proba(everyone)[:, 1] == pytest.approx(
+        recorded["costly"].to_numpy(), rel=1e-12
+    )
+    assert tree.predict(everyone).tolist() == recorded["costly_class"].tolist()
+
+
 def test_rpart_on_every_penguin():
     birds, recorded = tl.load_penguins().drop(columns="year"), recorded_rpart("penguins")
     weighed = birds.dropna(subset="body_mass")

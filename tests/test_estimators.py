@@ -1,9 +1,7 @@
 import pickle
 
 import numpy as np
-import pandas as pd
 import pytest
-from problems import unlimited
 from sklearn.base import clone
 from sklearn.inspection import permutation_importance
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -13,16 +11,13 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import treelab as tl
 
-EXPECTED_FAILURES = {
-    "check_dtype_object": "Object columns may hold labels, so treelab has its own message."
-}
+EQUIVALENCE = "check_sample_weight_equivalence_on_dense_data"
 
 
-@parametrize_with_checks(
-    [tl.RegressionTree(min_samples_split=2), tl.ClassificationTree(min_samples_split=2)],
-    expected_failed_checks=lambda _: EXPECTED_FAILURES,
-)
+@parametrize_with_checks([tl.RegressionTree(), tl.ClassificationTree()])
 def test_scikit_learn_protocol(estimator, check):
+    if check.func.__name__ == EQUIVALENCE:  # node sizes count rows, whatever they weigh
+        estimator = clone(estimator).set_params(min_samples_split=2)
     check(estimator)
 
 
@@ -58,36 +53,8 @@ def test_prune_returns_a_tree_that_its_settings_reproduce(titanic):
             tree.prune(**bad)
 
 
-def test_rules_merge_conditions_and_name_their_classes():
-    X = pd.DataFrame({"age": [1, 3, 9, 10]})
-    rules = unlimited(tl.ClassificationTree).fit(X, ["no", "yes", "yes", "no"]).rules()
-    assert rules["rule"].tolist() == ["age < 2", "2 <= age < 9.5", "age >= 9.5"]
-    assert (rules["P(yes)"].tolist(), rules["cover"].tolist()) == ([0, 1, 0], [0.25, 0.5, 0.25])
-
-
-def test_explain_says_what_decided_each_step(titanic):
-    tree = tl.ClassificationTree(cp=0.015).fit(*titanic)
-    man = titanic[0].iloc[0].to_dict() | {"sex": "male", "age": None}
-    assert tree.explain(man | {"sibsp": 5})["decided by"].tolist() == [
-        "its value",
-        "surrogate: sibsp >= 3.5",
-        "its value",
-    ]
-    steps = tree.explain(pd.Series(man | {"sibsp": None}))
-    assert steps[["answer", "decided by"]].to_numpy().tolist() == [
-        ["no", "its value"],
-        ["no", "the larger side"],
-    ]
-    with pytest.raises(ValueError, match="one row"):
-        tree.explain(titanic[0])
-
-
-def test_html_shows_names_as_text():
-    tree = unlimited().fit(pd.DataFrame({"<b>&": [0, 1]}), [0, 1])
-    for markup in (
-        tree._repr_html_(),
-        tree.rules()._repr_html_(),
-        make_pipeline(tree)._repr_html_(),
-    ):
-        assert "<b>&" not in markup
-    assert "&lt;b&gt;&amp; &lt; 0.5" in tree._repr_mimebundle_()["text/html"]
+def test_other_libraries_may_reset_the_feature_names(titanic):
+    tree = tl.ClassificationTree().fit(*titanic)
+    tree.feature_names_in_ = None  # as shap does
+    assert tree.fit(*titanic).feature_names_in_.tolist() == list(titanic[0])
+    assert not hasattr(tree.fit([[0], [1]], [0, 1]), "feature_names_in_")

@@ -145,3 +145,30 @@ def test_with_no_surrogate_a_missing_value_takes_the_larger_side():
         assert unlimited().fit(table(range(len(y))), y).predict(table([np.nan])).tolist() == [
             expected
         ]
+
+
+@pytest.mark.parametrize("end", [360, 400])
+def test_a_target_that_decays_to_nothing(end):
+    x = np.linspace(0, end, 1000)
+    tree = tl.RegressionTree(cp=0).fit(table(x), np.exp(-x))
+    assert tree.rules()["n"].min() >= 7 and tree.n_leaves_ > 100
+
+
+def test_no_split_is_made_only_to_move_the_rows_that_lack_its_column():
+    x = np.arange(200.0)
+    gappy = np.where((x >= 140) & (x % 2 == 0), np.nan, x)
+    assert tl.RegressionTree().fit(table(gappy), np.where(x < 140, 10, 60)).n_leaves_ == 2
+    y = np.where(x < 100, "paid", "default")
+    assert tl.ClassificationTree().fit(table(np.where(x < 100, x, np.nan)), y).n_leaves_ == 1
+
+
+def test_a_number_of_leaves_given_as_cp(titanic):
+    with pytest.raises(ValueError, match=r"prune\(leaves=5\)"):
+        tl.ClassificationTree().fit(*titanic).prune(5)
+
+
+def test_a_tree_may_list_far_more_levels_than_its_table_has():
+    level = np.arange(1200) % 300
+    X = pd.DataFrame({"a": pd.Categorical(level), "b": pd.Categorical(level[::-1])})
+    y = 1.3**level
+    assert unlimited().fit(X, y).predict(X.assign(a=None)).tolist() == y.tolist()

@@ -156,3 +156,68 @@ def test_bad_folds(titanic, options, message):
 def test_bad_samples(titanic, samples):
     with pytest.raises(ValueError, match="samples"):
         tl.bootstrap(tl.ClassificationTree(), *titanic, samples)
+
+
+class EarlierYears:
+    def get_n_splits(self, X, y, groups):
+        return 3
+
+    def split(self, X, y, groups):
+        for year in (2021, 2022, 2023):
+            yield np.flatnonzero(groups < year), np.flatnonzero(groups == year)
+
+
+def test_a_splitter_gets_the_callers_own_labels(titanic):
+    years, tree = 2023 - np.arange(981) % 4, tl.ClassificationTree()
+    as_list = list(EarlierYears().split(*titanic, years))
+    pd.testing.assert_frame_equal(
+        tl.cp_table(tree, *titanic, cv=EarlierYears(), groups=years),
+        tl.cp_table(tree, *titanic, cv=as_list, groups=years),
+    )
+
+
+@pytest.mark.filterwarnings("ignore:The groups parameter is ignored")
+def test_a_splitter_that_ignores_the_groups_is_refused(titanic):
+    with pytest.raises(ValueError, match=r"same group on both sides.*GroupKFold"):
+        tl.cp_table(tl.ClassificationTree(), *titanic, cv=KFold(5), groups=np.arange(981) % 50)
+
+
+def test_the_standard_error_comes_from_whole_groups():
+    y, group = np.array([0.0, 2, 4, 10, 3, 5]), np.array([0, 0, 0, 1, 2, 2])
+    table = tl.cp_table(tl.RegressionTree(), np.zeros((6, 1)), y, cv=3, groups=group)
+    losses = np.array([((y[group == g] - y[group != g].mean()) ** 2).sum() for g in range(3)])
+    excess, root_risk = losses - losses.sum() * np.array([3, 1, 2]) / 6, y.var() * 6
+    assert table["xstd"][0] == pytest.approx(np.sqrt((excess**2).sum()) / root_risk)
+
+
+def test_grouped_copies_of_each_row_are_no_more_evidence():
+    quadrats, tree = (
+        tl.load_biomass(),
+        tl.RegressionTree(min_samples_split=2, max_depth=3, max_surrogates=0),
+    )
+    once, ninefold = (
+        tl.cp_table(tree, some[["temperature", "moisture"]], some["biomass"], groups=some.index)
+        for some in (quadrats, quadrats.loc[quadrats.index.repeat(9)])
+    )
+    pd.testing.assert_frame_equal(once.drop(columns="alpha"), ninefold.drop(columns="alpha"))
+
+
+@pytest.mark.parametrize("rule", ["1se", "minimum"])
+def test_a_tree_that_prunes_itself_does_what_one_would_by_hand(titanic, rule):
+    options = {"groups": np.arange(981) // 3, "sample_weight": 1 + np.arange(981) % 2}
+    tree = tl.ClassificationTree(cp=rule, cv=5, random_state=3, prune_by="impurity")
+    table = tl.cp_table(tree, *titanic, cv=5, random_state=3, **options)
+    row = tl.one_se_rule(table) if rule == "1se" else table.loc[table["xerror"].idxmin()]
+    grown = clone(tree).set_params(cp=0).fit(*titanic, **options)
+    assert not hasattr(grown, "cp_table_")
+    tree.fit(*titanic, **options)
+    pd.testing.assert_frame_equal(tree.cp_table_, table)
+    pd.testing.assert_frame_equal(tree.nodes(), grown.prune(cp=row["cp"]).nodes())
+    assert tree.cp == rule and 1 < tree.n_leaves_ < grown.n_leaves_
+
+
+def test_the_copies_of_a_bootstrap_row_stay_in_one_fold():
+    rng = np.random.default_rng(0)
+    tree = tl.RegressionTree(cp="minimum", min_samples_split=2)
+    for fitted in tl.bootstrap(tree, rng.random((200, 2)), rng.normal(size=200), samples=5):
+        assert fitted.cp_table_["xerror"].iloc[-1] > 1  # a leaked copy would be predicted exactly

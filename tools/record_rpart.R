@@ -16,7 +16,8 @@ large <- fit_biomass(minsplit = 10, minbucket = 5)
 record(large$cptable, "biomass_cp")
 record(data.frame(
   depth_three = predict(fit_biomass(maxdepth = 3, minsplit = 20, minbucket = 10)),
-  large = predict(large)
+  large = predict(large),
+  weighted = predict(rpart(biomass ~ temperature + moisture, plots, weights = true_mean, cp = 1e-9))
 ), "biomass")
 
 passengers <- read("titanic")
@@ -29,11 +30,17 @@ survival <- function(fit) predict(fit, passengers)[, "survived"]
 set.seed(2026)
 large <- fit_titanic(cp = 0, minsplit = 10)
 record(large$cptable, "titanic_cp")
+# At cp = 0, rpart would keep splits that save nothing but rounding error.
+weighted <- rpart(survived ~ ., passengers[train, ], weights = 1 + sqrt(train) %% 1, cp = 1e-9)
+costly <- fit_titanic(cp = 1e-9, parms = list(loss = rbind(c(0, 1), c(2.7, 0))))
 record(data.frame(
   is_training = seq_len(nrow(passengers)) %in% train,
   large = survival(large),
   default = survival(fit_titanic()),
-  entropy = survival(fit_titanic(cp = 0, parms = list(split = "information")))
+  entropy = survival(fit_titanic(cp = 0, parms = list(split = "information"))),
+  weighted = survival(weighted),
+  costly = survival(costly),
+  costly_class = predict(costly, passengers, type = "class")
 ), "titanic")
 
 penguins <- read("penguins")

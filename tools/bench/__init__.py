@@ -1,1 +1,1 @@
-"""The benchmark: `make bench`, or `python -m tools.bench [memory] [races] [growth]`."""
+"""The benchmark: `make bench`, or `python -m tools.bench [memory] [start-up] [races] [growth]`."""

@@ -21,12 +21,18 @@ def draw(tree: tl.RegressionTree) -> None:
 CALLS: dict[str, Callable[..., Any]] = {
     "`fit`": lambda tree, X, y: tree.fit(X, y),
     "`cp_table`": tl.cp_table,
+    "`cp_table`, two threads": partial(tl.cp_table, n_jobs=2),
+    "`bootstrap`, 20 trees": partial(tl.bootstrap, samples=20),
+    "`bootstrap`, 20 trees, two threads": partial(tl.bootstrap, samples=20, n_jobs=2),
     "`predict`, all rows": lambda tree, X, y: tree.predict(X),
     "`predict`, one row": lambda tree, X, y: tree.predict(X[:1]),
     "`prune`": lambda tree, X, y: tree.prune(leaves=tree.n_leaves_ // 2),
     "`pruning_path`": lambda tree, X, y: tree.pruning_path(),
     "`nodes`": lambda tree, X, y: tree.nodes(),
     "`rules`": lambda tree, X, y: tree.rules(),
+    "`explain`": lambda tree, X, y: tree.explain(X[:1]),
+    "`print`": lambda tree, X, y: str(tree),
+    "`to_json`, then `from_json`": lambda tree, X, y: tl.from_json(tree.to_json()),
     "`plot_tree`, drawn": lambda tree, X, y: draw(tree),
 }
 

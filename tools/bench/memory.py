@@ -21,8 +21,9 @@ from tools.bench.workloads import (
 REGRESSION, CLASSIFICATION = tl.RegressionTree(**LARGE), tl.ClassificationTree(**LARGE)
 
 JOBS: dict[str, Callable[[], Any]] = {
-    "Nothing but the imports": lambda: None,
+    "The imports, and a fit of 100 rows": lambda: REGRESSION.fit(*continuous(100)),
     "Fit, 1,000,000 x 10": lambda: REGRESSION.fit(*continuous(1_000_000)),
+    "Fit, 5,000,000 x 10: the limit": lambda: REGRESSION.fit(*continuous(5_000_000)),
     "Fit, 100,000 rows, a 2,000-level category": lambda: REGRESSION.fit(
         *with_many_levels(continuous(100_000), 2000)
     ),

@@ -3,6 +3,8 @@
 library(rpart)
 args <- commandArgs(trailingOnly = TRUE)
 table <- read.csv(args[1], na.strings = "", stringsAsFactors = TRUE)
+weight <- if (anyNA(table$weight)) NULL else table$weight
+table$weight <- NULL
 if (args[2] == "class") table$y <- factor(table$y)
 limits <- as.numeric(args[3:7])
 control <- rpart.control(cp = limits[1], minsplit = limits[2], minbucket = limits[3],
@@ -15,7 +17,9 @@ if (args[8] != "none") {
 times <- c()
 while (length(times) < 25 && sum(times) < 4) {
   start <- Sys.time()
-  fits <- lapply(tables, function(rows) rpart(y ~ ., rows, method = args[2], control = control))
+  fits <- lapply(tables, function(rows) {
+    rpart(y ~ ., rows, weights = weight, method = args[2], control = control)
+  })
   times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
 }
 cat(min(times), sum(sapply(fits, function(fit) sum(fit$frame$var == "<leaf>"))))

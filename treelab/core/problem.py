@@ -27,20 +27,31 @@ class Columns(NamedTuple):
         """The only sort of rows that any tree on this table needs."""
         table = np.require(table, float, ["C_CONTIGUOUS", "WRITEABLE"])  # one type, one compile
         lines = np.empty((len(table) + 1, table.shape[1]), ENTRY)
-        for column, values in enumerate(table):
-            write_line(values, values.argsort(), n_levels[column] > 0, lines[column])
+        for values, line, is_categorical in zip(table, lines, n_levels > 0, strict=False):
+            is_tied = np.zeros(len(line), bool)
+            write_line(values, values.argsort(), is_categorical, line, is_tied)
+            # The order of equal values varies with the processor, and so would the last digit of
+            # a sum. Read as one number, an entry sorts by its code and then by its row.
+            entries = line.view(np.uint64)
+            entries[is_tied] = np.sort(entries[is_tied])
         lines[-1]["row"] = np.arange(table.shape[1])
         return cls(table, n_levels, lines)
 
 
 @entry_point
-def write_line(values: Array, order: Array, is_categorical: bool, line: Array) -> None:
-    code = 0
-    for i in range(len(order)):
-        value = values[order[i]]
-        code += i > 0 and value != values[order[i - 1]]
-        line[i].row = order[i]
-        line[i].code = MISSING if math.isnan(value) else int(value) if is_categorical else code
+def write_line(
+    values: Array, order: Array, is_categorical: bool, line: Array, is_tied: Array
+) -> None:
+    for i, row in enumerate(order):
+        line[i].row = row
+        if math.isnan(values[row]):
+            line[i].code = MISSING
+        elif is_categorical:
+            line[i].code = values[row]
+        else:
+            line[i].code = line[i - 1].code if i > 0 and values[row] == values[order[i - 1]] else i
+        if i > 0 and line[i].code == line[i - 1].code:
+            is_tied[i - 1] = is_tied[i] = True
 
 
 class Target(NamedTuple):

@@ -66,7 +66,7 @@ def write_column(column: Column) -> Plain:
     name = {"name": to_plain(column.name)}
     if isinstance(column, Labels):
         kind = "ordered" if column.is_ordered else "unordered"
-        return name | {"kind": kind, "levels": [to_plain(level) for level in column.levels]}
+        return name | {"kind": kind, "levels": [to_plain(level) for level in column.levels.array]}
     if isinstance(column, Times):
         return name | {"kind": "time", "origin": to_plain(column.origin)}
     return name | {"kind": "empty" if isinstance(column, Empty) else "number"}

@@ -49,6 +49,7 @@ KINDS = {  # a subclass comes before its base
     "interval": Kind(pd.Interval, lambda x: [x.left, x.right, x.closed], pd.Interval),
     "decimal": Kind(Decimal, lambda x: [str(x)], Decimal),
     "bytes": Kind(bytes, lambda x: [x.hex()], bytes.fromhex),
+    "float32": Kind(np.float32, lambda x: [str(x)], np.float32),
     "float": Kind(float, lambda x: [repr(x)], float),  # infinity, as at the end of a band
     "tuple": Kind(tuple, list, lambda *items: items),
     "dict": Kind(Mapping, lambda x: x.items(), lambda *pairs: dict(pairs)),
@@ -56,7 +57,7 @@ KINDS = {  # a subclass comes before its base
 
 
 def to_plain(value: Any) -> Any:
-    if isinstance(value, np.generic) and value.dtype.kind not in "mM":
+    if isinstance(value, np.generic) and value.dtype.kind not in "mM" and value.dtype != np.float32:
         value = value.item()
     if (
         value is None
