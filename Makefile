@@ -51,6 +51,7 @@ help: ## List these targets
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "treelab needs Python 3.11 or later: try make PYTHON=python3.11")'
 	test -x $(RUN) || $(PYTHON) -m venv .venv
+	$(RUN) -m pip uninstall -qq --yes treelab  # on PyPI, that name is another project's
 	$(RUN) -m pip install --quiet -r requirements.txt
 	$(RUN) -m pip install --quiet --no-deps --no-build-isolation -e .
 	touch $@

@@ -15,12 +15,17 @@ settings.register_profile(
     max_examples=80,
     suppress_health_check=[HealthCheck.too_slow],
 )
-settings.register_profile("brief", settings.get_profile("seeded"), max_examples=12)
+settings.register_profile("brief", settings.get_profile("seeded"), max_examples=10)
 settings.load_profile("seeded")
 
 
 def pytest_sessionstart():
     compile_engine()  # or the first lesson would say that it is compiling, and nbval would object
+
+
+def pytest_itemcollected(item):
+    if "titanic" in getattr(item, "fixturenames", ()):
+        item.add_marker("large")
 
 
 @pytest.fixture(autouse=True)

@@ -77,6 +77,7 @@ def test_xor(kind):
     assert (tree.n_leaves_, tree.predict(X).tolist()) == (4, y)
 
 
+@pytest.mark.large
 @pytest.mark.parametrize("seed", range(5))
 def test_a_path_with_many_tied_links(seed):
     rng = np.random.default_rng(seed)
@@ -89,6 +90,7 @@ def test_a_path_with_many_tied_links(seed):
         )
 
 
+@pytest.mark.large
 def test_a_very_deep_tree():
     X, y = table(np.arange(1500)), ["a", "b"] * 750
     tree = unlimited(tl.ClassificationTree).fit(X, y)
@@ -147,6 +149,7 @@ def test_with_no_surrogate_a_missing_value_takes_the_larger_side():
         ]
 
 
+@pytest.mark.large
 @pytest.mark.parametrize("end", [360, 400])
 def test_a_target_that_decays_to_nothing(end):
     x = np.linspace(0, end, 1000)
@@ -167,6 +170,7 @@ def test_a_number_of_leaves_given_as_cp(titanic):
         tl.ClassificationTree().fit(*titanic).prune(5)
 
 
+@pytest.mark.large
 def test_a_tree_may_list_far_more_levels_than_its_table_has():
     level = np.arange(1200) % 300
     X = pd.DataFrame({"a": pd.Categorical(level), "b": pd.Categorical(level[::-1])})

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import pytest
 from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 PROGRAM = """
 import importlib.util, sys
 import treelab as tl
@@ -21,6 +23,10 @@ titanic = tl.load_titanic()
 tree = tl.ClassificationTree(cp=0).fit(titanic.drop(columns="survived"), titanic["survived"])
 tl.plot_tree(tree.prune(leaves=2)).figure.savefig("tree.png")
 print(list(tree.prune(leaves=2).rules()["rule"]), len(tl.load_penguins()), len(tl.load_biomass()))
+try:
+    import treelab.course
+except ImportError as error:
+    print(error)
 """
 
 
@@ -28,10 +34,10 @@ def run(*command, **options):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
 
 
-def needed_by(name):
-    requirements = map(Requirement, distribution(name).requires or [])
+def needed_by_all(texts):
+    requirements = map(Requirement, texts)
     direct = {r.name for r in requirements if not r.marker or r.marker.evaluate({"extra": ""})}
-    return direct.union(*map(needed_by, direct))
+    return direct.union(*(needed_by_all(distribution(name).requires or []) for name in direct))
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
@@ -67,13 +73,18 @@ def test_it_installs_and_works_without_jupyter(tmp_path, route):
         target,
     )
     # Link in the declared dependencies and nothing else, so that the test needs no network.
-    for dependency in map(distribution, needed_by("treelab")):
+    for dependency in map(distribution, needed_by_all(PROJECT["dependencies"])):
         for top in {file.parts[0] for file in dependency.files} - {"..", "__pycache__"}:
             if not (packages / top).exists():
                 (packages / top).symlink_to(dependency.locate_file(top))
     shutil.rmtree(source)
-    printed = run(python, "-I", "-c", PROGRAM, cwd=tmp_path, env=os.environ | {"MPLBACKEND": "agg"})
-    assert printed.strip() == "['sex is female', 'sex is male'] 344 240"
+    # Compiling is tested elsewhere, and each new place would compile afresh.
+    settings = {"MPLBACKEND": "agg", "NUMBA_DISABLE_JIT": "1"}
+    printed = run(python, "-I", "-c", PROGRAM, cwd=tmp_path, env=os.environ | settings)
+    rules, advice = printed.splitlines()
+    assert rules == "['sex is female', 'sex is male'] 344 240"
+    assert advice.endswith('pip install ".[course]"')
+    assert list(packages.glob("treelab_course-*.dist-info"))
     assert (tmp_path / "tree.png").stat().st_size > 1000
 
 
@@ -105,15 +116,43 @@ def imports(path):
     ]
 
 
-@pytest.mark.parametrize(
-    "path", sorted(ROOT.glob("treelab/**/*.py")), ids=lambda path: "/".join(path.parts[-2:])
-)
-def test_imports_point_one_way(path):
-    part = path.relative_to(ROOT).parts[1]
-    outside = [name for name in imports(path) if name.split(".")[0] not in sys.stdlib_module_names]
-    if part == "core":
-        assert all(name.startswith(("numpy", "treelab.core")) for name in outside)
-    if part != "course":
-        assert not any(name.startswith("treelab.course") for name in outside)
-    if part not in ("course", "plots"):
-        assert not any(name.startswith("matplotlib") for name in outside)
+MODULES = {
+    path: path.relative_to(ROOT).parts[1].removesuffix(".py")
+    for path in ROOT.glob("treelab/**/*.py")
+}
+
+
+def test_imports_point_back_along_the_architecture_page():
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8").split("| Elsewhere")[0]
+    cells = re.findall(r"^\| (`.*?) \|", page, re.M)
+    layers = [*re.findall(r"`(\w+)", " ".join(cells)), "__init__"]
+    for path, layer in MODULES.items():
+        packages = {tuple(name.split(".")[:2]) for name in imports(path)}
+        ours = {parts[1] for parts in packages if parts[0] == "treelab" and len(parts) > 1}
+        others = {parts[0] for parts in packages} - {"treelab", *sys.stdlib_module_names}
+        assert ours <= set(layers[: layers.index(layer) + 1]), path
+        assert layer == "course" or "course" not in ours, path
+        assert layer in ("course", "plots") or "matplotlib" not in others, path
+        assert layer != "core" or (
+            ours <= {"core"} and others <= {"numba", "numpy", "platformdirs"}
+        ), path
+
+
+def test_no_module_uses_anothers_private_names():
+    for path in MODULES:
+        nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+        used = {name.split(".")[-1] for name in imports(path)} | {
+            node.attr
+            for node in nodes
+            if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") != "self"
+        }
+        private = {name for name in used if re.fullmatch(r"_[a-z]\w*", name)}
+        assert private <= {"_replace", "_asdict"}, path  # a named tuple's public methods
+
+
+def test_nothing_asks_an_index_for_the_other_treelab():
+    assert PROJECT["name"] == "treelab-course"
+    command = r"(pip3? install|conda install|uv add)( -+\w+)* .?treelab(?![-/\w])|^treelab[=>\[]"
+    for pattern in ("*.*", "Makefile", ".ci/*", "docs/*.md", "notebooks/*.py", "t*/**/*.py"):
+        for path in filter(Path.is_file, ROOT.glob(pattern)):
+            assert not re.search(command, path.read_text("utf-8", "ignore"), re.M), path

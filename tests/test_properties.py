@@ -88,5 +88,5 @@ def test_a_sample_gives_the_tree_of_its_rows(problem, cp):
 def test_slices_of_work_do_not_matter(titanic, monkeypatch):
     tree = tl.ClassificationTree(cp=0).fit(*titanic)
     expected = tree.apply(titanic[0])
-    monkeypatch.setattr(routing, "ROWS_A_SLICE", 17)
+    monkeypatch.setattr(routing, "ROWS_PER_SLICE", 17)
     assert np.array_equal(tree.apply(titanic[0]), expected)

@@ -3,7 +3,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from problems import problems
 from sklearn.base import clone
 from sklearn.model_selection import KFold, PredefinedSplit, RepeatedKFold, StratifiedKFold
@@ -25,7 +25,6 @@ def loss(tree, X, y):
     return -np.log2(shares.to_numpy()[truth].clip(1e-15))
 
 
-@settings(max_examples=40)
 @given(problems())
 def test_cp_table_equals_pruning_each_fold_in_turn(problem):
     tree, X, y = problem
@@ -72,6 +71,7 @@ def test_folds_are_shuffled_by_the_seed(titanic):
     assert tl.cp_table(tree, X, y, cv=StratifiedKFold(5))["xerror"][0] == 1
 
 
+@pytest.mark.large
 def test_no_group_is_on_both_sides():
     group = np.arange(200) // 10
     X, y = (
@@ -190,6 +190,7 @@ def test_the_standard_error_comes_from_whole_groups():
     assert table["xstd"][0] == pytest.approx(np.sqrt((excess**2).sum()) / root_risk)
 
 
+@pytest.mark.large
 def test_grouped_copies_of_each_row_are_no_more_evidence():
     quadrats, tree = (
         tl.load_biomass(),
@@ -216,6 +217,7 @@ def test_a_tree_that_prunes_itself_does_what_one_would_by_hand(titanic, rule):
     assert tree.cp == rule and 1 < tree.n_leaves_ < grown.n_leaves_
 
 
+@pytest.mark.large
 def test_the_copies_of_a_bootstrap_row_stay_in_one_fold():
     rng = np.random.default_rng(0)
     tree = tl.RegressionTree(cp="minimum", min_samples_split=2)

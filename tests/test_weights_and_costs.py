@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from problems import partition, problems, unlimited
 from sklearn.base import clone
@@ -87,7 +87,6 @@ def test_a_class_that_costs_nothing_to_mistake():
     assert (tree.n_leaves_, tree.nodes()["risk"].tolist()) == (2, [50, 0, 0])
 
 
-@settings(max_examples=25)
 @given(problems())
 def test_a_weighted_cp_table_equals_that_of_repeated_rows(problem):
     tree, X, y = problem
@@ -102,6 +101,7 @@ def test_a_weighted_cp_table_equals_that_of_repeated_rows(problem):
     )
 
 
+@pytest.mark.large
 def test_adaboost_gets_what_it_gets_from_scikit_learns_trees():
     rng = np.random.default_rng(0)
     X = rng.random((300, 4), dtype=np.float32)

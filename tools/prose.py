@@ -25,7 +25,7 @@ NUMBER = re.compile(
     r"(?!\d|\.\d|st\b|nd\b|rd\b|th\b)(?P<unit>%| million)?"
 )
 NAMES = re.compile(  # digits that name something instead of measuring it
-    r"\b(?:lessons?|exercises?) \d+(?:\.\d)?(?:(?:,| and| to) \d+(?:\.\d)?)*"
+    r"\b(?:lessons?|exercises?|parts?) \d+(?:\.\d+)?(?:(?:,| and| to) \d+(?:\.\d+)?)*"
     r"|\b1-SE\b|\]\([^)]*\)|^ *\d+\. ",
     re.IGNORECASE | re.MULTILINE,
 )

@@ -49,8 +49,9 @@ def make_folds(
         kept, held = positions(kept, len(rows), "cv"), positions(held, len(rows), "cv")
         if labels is not None and (is_shared := np.isin(codes[held], codes[kept])).any():
             raise ValueError(
-                f"cv puts rows of the same group on both sides of a fold: {some(labels[held][is_shared])}. "
-                "With groups, give cv a number, or a splitter that uses them, such as GroupKFold."
+                "cv puts rows of the same group on both sides of a fold: "
+                f"{some(labels[held][is_shared])}. With groups, give cv a number, or a splitter "
+                "that uses them, such as GroupKFold."
             )
         held = held[training.weights[rows[held]] > 0]
         held = held[codes[held].argsort(kind="stable")]

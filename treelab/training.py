@@ -34,6 +34,7 @@ Result = TypeVar("Result")
 class Training(NamedTuple):
     problem: Problem
     weights: Array  # of every row, class weights included
+    absent: Array  # the rows of weight 0
     schema: Schema
     target: str
     classes: Array | None
@@ -42,16 +43,17 @@ class Training(NamedTuple):
     seed: int  # for the choice of columns
 
     def times_drawn(self, rows: Array) -> Array:
-        """How often a sample holds each row of the table. A row of weight 0 is absent."""
-        times = np.bincount(rows, minlength=len(self.weights)) * (self.weights > 0)
-        if not times.any():
+        """How often a sample holds each row of the table."""
+        times = np.bincount(rows, minlength=len(self.weights))
+        times[self.absent] = 0
+        if not np.count_nonzero(times):
             raise ValueError("Every row of one sample or fold has a weight of zero.")
         return times
 
     def model(self, rows: Array) -> Model:
         """Grow a tree on some rows, and prune it."""
         grown = growth.grow(self.problem, self.times_drawn(rows), self.cp, self.seed)
-        tree = pruning.prune(grown, self.cp * grown.nodes["risk"][0])
+        tree = pruning.prune(grown, self.cp * grown.nodes[0]["risk"])
         return Model(tree, self.schema, self.target, self.classes, self.class_order, self.cp)
 
     def for_its_own_rows(self) -> "Training":
@@ -98,6 +100,7 @@ def prepare(tree: Any, X: Any, y: Any, sample_weight: Any = None) -> Training:
     return Training(
         problem=Problem(Columns.sort(table, np.array(n_levels)), target, limits),
         weights=weights,
+        absent=np.flatnonzero(weights == 0),
         schema=schema,
         target=target_name(y),
         classes=classes,

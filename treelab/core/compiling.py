@@ -20,7 +20,7 @@ from platformdirs import user_cache_dir
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 config: Any = numba.config
-# Numba would count the references to every slice, and test every divisor for zero.
+# For speed, Numba neither tracks who uses each array (so it cannot make one) nor tests for x / 0.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 
 

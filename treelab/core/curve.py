@@ -7,7 +7,7 @@ from treelab.core.cuts import Scorer, best_cut, is_allowed, midpoint
 from treelab.core.impurity import summarise
 from treelab.core.problem import Problem, Target
 from treelab.core.records import Array, Tree, record
-from treelab.core.search import centre
+from treelab.core.search import prepare_search
 
 POINT = record(below=np.float64, cut=np.float64, above=np.float64, gain=np.float64)
 
@@ -27,7 +27,7 @@ def list_cuts(
 ) -> tuple[int, int]:
     node, shares = root.nodes[0], root.shares[0]
     summarise(target, line, node, shares)
-    chosen = best_cut(scorer, line, -np.inf, centre(scorer, target.y, line, node, shares))
+    chosen = best_cut(scorer, line, -np.inf, prepare_search(scorer, target.y, line, node, shares))
     n = best = 0
     for i in range(len(line)):
         if is_allowed(line, i, scorer.min_leaf):

@@ -69,21 +69,23 @@ def is_allowed(line: Array, i: int, min_leaf: int) -> bool:
 
 @compiled
 def sse_gains(scorer: Scorer, line: Array) -> None:
-    """Lesson 3's running sum. It serves two classes too: n x Gini is twice the SSE of 0s and 1s.
+    """Lesson 2's running sum. It serves two classes too: n x Gini is twice the SSE of 0s and 1s.
 
-    The gain is n_left x n_right / n x (left mean - right mean)^2. The same, with one division, is
-    n x excess^2 / (n_left x n_right), where `excess` is the left sum less its fair share.
+    If the left deviations from the mean add up to S, the gain is S^2 / n_left + S^2 / n_right
+    = n x S^2 / (n_left x n_right). `excess` is S. The deviations were taken from the whole
+    node's mean, and this line may lack some of its rows, so their own small mean comes off first.
     """
+    left_sizes, left_sums = scorer.scores, scorer.sums  # the gains will overwrite the sizes
     n = total = 0.0
     for i in range(len(line)):
         n += weight_of(line[i].row, scorer.weights)
         total += scorer.deviations[line[i].row]
-        scorer.scores[i], scorer.sums[i] = n, total
+        left_sizes[i], left_sums[i] = n, total
     mean, factor = total / n, n if scorer.criterion == SSE else 2 * n
     least = n * n * 1e-15  # with very uneven weights, n_right could round to nothing
     for i in range(len(line)):
-        n_left = scorer.scores[i]
-        excess = scorer.sums[i] - mean * n_left
+        n_left = left_sizes[i]
+        excess = left_sums[i] - mean * n_left
         scorer.scores[i] = excess**2 / max(n_left * (n - n_left), least) * factor
 
 

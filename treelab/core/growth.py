@@ -21,11 +21,11 @@ from treelab.core.records import (
     record,
 )
 from treelab.core.routing import answer, route
-from treelab.core.search import best_split, centre, order_columns, scramble
+from treelab.core.search import best_split, order_columns, prepare_search, scramble
 from treelab.core.surrogates import Votes, best_surrogates, count_votes
 from treelab.core.workspace import Workspace, partition, workspace
 
-CELLS_A_SLICE = 100_000  # compiled code is deaf to Ctrl-C, so it returns after this much work
+CELLS_PER_SLICE = 100_000  # compiled code is deaf to Ctrl-C, so it returns after this much work
 
 # A node still to be made. Its rows are those from `start` up to `stop` in every line.
 PENDING = record(start=np.int64, stop=np.int64, parent=np.int64, seed=np.int64)
@@ -37,19 +37,19 @@ def grow(problem: Problem, times_drawn: Array, cp: float, seed: int) -> Tree:
     It is not yet pruned, but it lacks the splits that pruning at `cp` would be sure to remove.
     """
     work, limits = workspace(problem, times_drawn), problem.limits
-    n, levels_a_node = work.lines.shape[1], len(work.offered_levels)
+    n, levels_per_node = work.lines.shape[1], len(work.offered_levels)
     most_leaves = min(max(1, n // limits.min_leaf), 2 ** min(limits.max_depth, 32))
     tree = Tree.with_room_for(
         nodes=2 * most_leaves,
         classes=len(problem.target.costs),
         questions=most_leaves * (1 + limits.max_surrogates),
-        levels=16 * levels_a_node,  # a guess, since the worst case is vast
+        levels=16 * levels_per_node,  # a guess, since the worst case is vast
     )
     used, stack = np.zeros(1, USED), np.empty(most_leaves, PENDING)
     stack[0] = (0, n, NONE, seed)
     n_pending = 1
     while n_pending := grow_nodes(problem, work, tree, used, stack, n_pending, cp):
-        if used[0].levels + levels_a_node > len(tree.levels):
+        if used[0].levels + levels_per_node > len(tree.levels):
             tree.levels.resize(2 * len(tree.levels), refcheck=False)
     return tree.trimmed(used)
 
@@ -69,7 +69,7 @@ def grow_nodes(
     used, cells = usage[0], 0
     while (
         n_pending > 0
-        and cells < CELLS_A_SLICE
+        and cells < CELLS_PER_SLICE
         and used.levels + len(work.offered_levels) <= len(tree.levels)
     ):
         # Take the top of the stack, and make it a leaf.
@@ -88,8 +88,8 @@ def grow_nodes(
         is_too_small = node.n < max(limits.min_split, 2 * limits.min_leaf)
         if is_too_small or node.depth >= limits.max_depth or node.risk <= cp * tree.nodes[0].risk:
             continue
-        tolerance = centre(work.scorer, target.y, line, node, shares)
-        order_columns(work.columns, limits.max_features < len(work.columns), seed)
+        tolerance = prepare_search(work.scorer, target.y, line, node, shares)
+        order_columns(work.column_order, limits.max_features < len(work.column_order), seed)
         column = best_split(work, start, stop, limits.max_features, tolerance)
         if column == NONE:
             continue
@@ -100,11 +100,12 @@ def grow_nodes(
         ask_split(tree, node, table, line, votes)
         if limits.max_surrogates > 0:
             n_useful = best_surrogates(work, votes, column, start, stop)
-            for other in work.scrap.ranking[: min(n_useful, limits.max_surrogates)]:
+            for other in work.column_order[: min(n_useful, limits.max_surrogates)]:
                 accept(work.offers[other], work.offered_levels, table, lines, tree, used, node)
         place_the_rest(tree, node, table, line, work.sides, work.was_routed)
 
         # Part the rows. Both children go on the stack, with the left one on top.
+        # Their seeds use -1 and -2, since `order_columns` has used 0, 1, 2...
         middle = start + partition(work.lines, start, stop, work.sides, work.scrap.line)
         push(stack[n_pending], middle, stop, number, scramble(seed, -2))
         push(stack[n_pending + 1], start, middle, number, scramble(seed, -1))

@@ -1,8 +1,8 @@
 """What each pruned tree loses on rows that it has not seen, without building any of those trees.
 
-Number the lines of a cp table as *steps*. Step 0 is the root alone, and each split comes in at some
-later step. A held-out row's loss changes only at the steps that bring in a split on its way down.
-So it is enough to note those few changes: a running sum of them gives the loss at every step.
+Call the rows of a cp table *steps*. Step 0 is the root alone, and each split comes in at some later
+step. A held-out row's loss changes only at the steps that bring in a split on its way down. So it
+is enough to note those few changes: a running sum of them gives the loss at every step.
 """
 
 import math
@@ -15,6 +15,8 @@ from treelab.core.pruning import collapsing_alphas, limit_of_paying
 from treelab.core.ranking import rank
 from treelab.core.records import NONE, Array, Tree
 
+LEAST_SHARE = 1e-15  # a class that a leaf never saw costs 50 bits, and not infinitely many
+
 
 @compiled
 def loss(target: Target, tree: Tree, node: int, row: int) -> float:
@@ -26,8 +28,8 @@ def loss(target: Target, tree: Tree, node: int, row: int) -> float:
         return target.costs[int(y), int(prediction)]
     own_share = tree.shares[node, int(y)]
     if target.criterion != GINI:
-        return -math.log2(max(own_share, 1e-15))  # the log loss
-    brier_score = 1 - 2 * own_share
+        return -math.log2(max(own_share, LEAST_SHARE))  # lesson 1's surprise, in bits
+    brier_score = 1 - 2 * own_share  # the squared error of the shares, against a 1 and some 0s
     for share in tree.shares[node]:
         brier_score += share**2
     return brier_score
@@ -36,17 +38,20 @@ def loss(target: Target, tree: Tree, node: int, row: int) -> float:
 def held_out_sums(
     target: Target, tree: Tree, alphas: Array, rows: Array, leaves: Array, groups: Array
 ) -> Array:
-    """Three sums over the groups of held-out rows, for the tree pruned at each of falling alphas.
+    """Three sums over the held-out rows, for the tree pruned at each of some falling alphas.
 
-    If a group's rows lose L and weigh W in all, they are the sums of L, L x L and L x W: what a
-    mean and a standard error need. `rows` come group by group. A row may be a group by itself.
+    Lesson 4 needs the mean and the spread of the losses, which follow from the sums of L and of
+    L x L. Rows that are not independent, such as one patient's visits, form a group and count as
+    one L. Groups differ in their weight W, so the spread needs the sum of L x W too. `rows` come
+    group by group, and usually each is a group by itself.
     """
+    # The first step that keeps each split. With alphas [inf, 44, 6], strength 18 gives step 2.
     step_of = len(alphas) - alphas[::-1].searchsorted(limit_of_paying(collapsing_alphas(tree)))
     n = len(alphas) + 1  # with a last step for the splits that never come in
-    changes = np.zeros((3, n))
+    totals = np.zeros((3, n))
     scrap = np.zeros(n), np.zeros(n, bool), np.empty(n, np.int64), np.empty(n, np.int64)
-    note_changes(target, tree, step_of, rows, leaves, groups, changes, scrap)
-    return changes.cumsum(axis=1)[:, :-1]
+    note_changes(target, tree, step_of, rows, leaves, groups, totals, scrap)
+    return totals.cumsum(axis=1)[:, :-1]
 
 
 @entry_point
@@ -57,10 +62,10 @@ def note_changes(
     rows: Array,
     leaves: Array,
     groups: Array,
-    changes: Array,
+    totals: Array,
     scrap: tuple[Array, Array, Array, Array],
 ) -> None:
-    change, is_listed, steps, ranking = scrap  # of the group in hand
+    group_change, is_listed, steps, ranking = scrap  # of the group in hand
     n_steps, group_weight = 0, 0.0
     for i, row in enumerate(rows):
         weight, node = weight_of(row, target.weights), leaves[i]
@@ -70,7 +75,7 @@ def note_changes(
             step, before = 0, 0.0
             if parent != NONE:
                 step, before = step_of[parent], loss(target, tree, parent, row)
-            change[step] += weight * (loss(target, tree, node, row) - before)
+            group_change[step] += weight * (loss(target, tree, node, row) - before)
             if not is_listed[step]:
                 is_listed[step], steps[n_steps] = True, step
                 n_steps += 1
@@ -81,9 +86,9 @@ def note_changes(
             group_loss = 0.0
             for place in ranking[:n_steps]:
                 step = steps[place]
-                changes[0, step] += change[step]
-                changes[1, step] += (group_loss + change[step]) ** 2 - group_loss**2
-                changes[2, step] += change[step] * group_weight
-                group_loss += change[step]
-                change[step], is_listed[step] = 0, False
+                totals[0, step] += group_change[step]
+                totals[1, step] += (group_loss + group_change[step]) ** 2 - group_loss**2
+                totals[2, step] += group_change[step] * group_weight
+                group_loss += group_change[step]
+                group_change[step], is_listed[step] = 0, False
             n_steps, group_weight = 0, 0.0

@@ -1,6 +1,6 @@
 """What a node predicts, and how far its rows are from that.
 
-Wherever the lessons count rows, the engine adds up their weights, which by default are all 1.
+Where the formulas of the lessons count rows, these add up their weights, which by default are 1.
 """
 
 import math

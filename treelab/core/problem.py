@@ -13,7 +13,8 @@ SSE, GINI, ENTROPY = 0, 1, 2
 # A *line* lists rows in the order of one column, missing values last. Only that order matters to
 # a split, so a small `code` stands for each value: equal values share one, and higher values have
 # higher ones. In a categorical column it is the level's own code.
-ENTRY = record(row=np.uint32, code=np.int32)
+# The ages [30, NaN, 20, 30] give the entries (2, 0), (0, 1), (3, 1), (1, MISSING).
+ENTRY = record(row=np.uint32, code=np.int32)  # in this order: see `Columns.sort`
 MISSING = 2**31 - 1
 
 
@@ -57,7 +58,7 @@ def write_line(
 class Target(NamedTuple):
     criterion: int
     y: Array  # numbers, or classes coded 0, 1, 2...
-    weights: Array  # a row of weight 2 counts as two rows would. See `weight_of`
+    weights: Array  # weight 2 counts as two rows, except in the size limits. See `weight_of`
     search_weights: Array  # the weights for the split search, which costs may have changed
     costs: Array  # costs[truth, predicted]: by default 1 for each mistake. Empty for numbers
     prune_by_error: bool
@@ -93,7 +94,7 @@ class Limits(NamedTuple):
     min_split: int
     min_leaf: int
     max_surrogates: int
-    max_features: int  # how many columns each node is offered
+    max_features: int  # how many columns each node tries
 
 
 class Problem(NamedTuple):

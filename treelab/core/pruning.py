@@ -70,7 +70,7 @@ def prune(tree: Tree, alpha: float) -> Tree:
     """The smallest subtree that minimises risk + alpha x leaves."""
     keeps_split = np.empty(len(tree.nodes), bool)
     mark_paying(tree.nodes, np.empty(len(tree.nodes), BRANCH), alpha, keeps_split)
-    return subtree(tree, keeps_split)
+    return tree if keeps_split.all() else subtree(tree, keeps_split)
 
 
 @entry_point
@@ -143,13 +143,17 @@ class Path(NamedTuple):
 
 
 def path(tree: Tree, own_alpha: float) -> Path:
-    """The path of a tree that has already been pruned at `own_alpha`."""
+    """The path of a tree that has already been pruned at `own_alpha`.
+
+    Lesson 4's toy tree loses its four splits at the alphas 2, 18, 18 and 108. A link of m splits
+    saves m x its strength, so each split that goes adds its alpha to the risk: 2, 20, 38, 146.
+    """
     alphas = collapsing_alphas(tree)
     is_split = alphas > -np.inf
-    strongest_first = np.sort(alphas[is_split])[::-1]
-    # A link of m splits saves m x its strength, so each split stands for one alpha of risk.
-    unsaved = np.append(strongest_first[::-1].cumsum()[::-1], 0)
-    alpha = np.append(strongest_first, own_alpha)  # what keeps the first 0, 1, 2... splits
+    weakest_first = np.sort(alphas[is_split])
+    # Turn both round, so that position k is about the subtree that keeps k splits.
+    alpha = np.append(own_alpha, weakest_first)[::-1]
+    unsaved = np.append(0, weakest_first.cumsum())[::-1]
     is_distinct = alpha[1:] < limit_of_paying(alpha[:-1])  # tied links go together
     n_splits = np.flatnonzero(np.append(True, is_distinct))
     return Path(alpha[n_splits], n_splits, tree.nodes["risk"][~is_split].sum() + unsaved[n_splits])

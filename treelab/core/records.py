@@ -45,7 +45,7 @@ QUESTION = record(
     low_side=np.int8,  # where values under the cut go: for a surrogate, that may be RIGHT
     first_level=np.int32,  # a categorical question lists its levels in `levels`
     n_levels=np.int32,  # 0 for a cut
-    position=np.int32,  # of a cut, among its node's rows in order of the column
+    position=np.int32,  # of the last row under the cut, in its node's line
     cut=np.float64,
     below=np.float64,  # the training values on either side of the cut
     above=np.float64,
@@ -75,8 +75,10 @@ class Tree(NamedTuple):
     def trimmed(self, used: Array) -> "Tree":
         """Hand back the memory that was not needed."""
         n_nodes, n_questions, n_levels = used.item()
-        for array, length in zip(self, (n_nodes, n_nodes, n_questions, n_levels), strict=True):
-            array.resize((length, *array.shape[1:]), refcheck=False)
+        self.nodes.resize(n_nodes, refcheck=False)
+        self.shares.resize((n_nodes, self.shares.shape[1]), refcheck=False)
+        self.questions.resize(n_questions, refcheck=False)
+        self.levels.resize(n_levels, refcheck=False)
         return self
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from treelab.core.compiling import compiled, entry_point
 from treelab.core.records import LEFT, NONE, RIGHT, UNPLACED, Array, Record, Tree, record
 
-ROWS_A_SLICE = 4096  # few enough for the processor's cache, and for Ctrl-C to be noticed
+ROWS_PER_SLICE = 4096  # few enough for the processor's cache, and for Ctrl-C to be noticed
 
 # A node in 16 bytes. Most steps need no more, and a large tree then fits in the processor's cache.
 SIGNPOST = record(
@@ -23,7 +23,7 @@ def side_of_cut(value: float, cut: float) -> int:
 
 @compiled
 def answer(question: Record, levels: Array, value: float) -> int:
-    """LEFT or RIGHT; or UNPLACED, for a missing value or a level that the question does not list."""
+    """LEFT or RIGHT; or UNPLACED, for a missing value or a level that is not listed."""
     if question.n_levels == 0:
         side = side_of_cut(value, question.cut)
         return side if question.low_side == LEFT else -side
@@ -61,8 +61,8 @@ def signposts(tree: Tree) -> Array:
 def leaves_of(tree: Tree, posts: Array, table: Array) -> Array:
     """The leaf that each row of a (columns, rows) table reaches. `posts` are the tree's."""
     leaves = np.empty(table.shape[1], np.int64)
-    for start in range(0, len(leaves), ROWS_A_SLICE):
-        some = np.array(table[:, start : start + ROWS_A_SLICE], order="C")
+    for start in range(0, len(leaves), ROWS_PER_SLICE):
+        some = np.array(table[:, start : start + ROWS_PER_SLICE], order="C")
         at = np.zeros(some.shape[1], np.uint32)
         descend(tree, posts, some, at, np.arange(len(at), dtype=np.uint32))
         leaves[start : start + len(at)] = at
@@ -83,7 +83,7 @@ def descend(tree: Tree, posts: Array, table: Array, at: Array, walking: Array) -
             if post.right == 0:
                 continue  # it has reached a leaf
             side = side_of_cut(table[post.column, row], post.cut)
-            if side == UNPLACED:
+            if side == UNPLACED:  # a missing value, or any categorical split
                 side, _ = route(tree, tree.nodes[at[row]], table, row)
             left = at[row] + 1
             at[row] = left + (side == RIGHT) * (post.right - left)  # quicker than an `if`

@@ -16,15 +16,15 @@ from treelab.core.workspace import Workspace, n_present
 
 
 @compiled
-def best_split(work: Workspace, start: int, stop: int, n_offered: int, tolerance: float) -> int:
+def best_split(work: Workspace, start: int, stop: int, max_features: int, tolerance: float) -> int:
     """The column whose offer is best, the earliest on a tie; or NONE if no column can split.
 
-    It tries the first `n_offered` of `work.columns`, and more only if none of those can split.
+    It tries the first `max_features` columns in their order, and more only if none can split.
     """
     scorer, scrap = work.scorer, work.scrap
     best, best_gain = NONE, -math.inf
-    for n_tried, column in enumerate(work.columns):
-        if n_tried >= n_offered and best != NONE:
+    for n_tried, column in enumerate(work.column_order):
+        if n_tried >= max_features and best != NONE:
             break
         offer, whole_line = work.offers[column], work.lines[column, start:stop]
         line = whole_line[: n_present(whole_line)]
@@ -57,12 +57,13 @@ def best_split(work: Workspace, start: int, stop: int, n_offered: int, tolerance
 
 
 @compiled
-def centre(scorer: Scorer, y: Array, line: Array, node: Record, shares: Array) -> float:
+def prepare_search(scorer: Scorer, y: Array, line: Array, node: Record, shares: Array) -> float:
     """Set the deviations of a node's rows, and return the tolerance within which its gains tie.
 
     Deviations from the mean keep the running sums small, and so their rounding errors too.
     """
-    mean = node.prediction if scorer.criterion == SSE else shares[-1]  # the mean of 0s and 1s
+    # The mean of 0s and 1s is the share of 1s. With more classes, deviations go unused.
+    mean = node.prediction if scorer.criterion == SSE else shares[-1]
     search_weight = 0.0
     for entry in line:
         weight = weight_of(entry.row, scorer.weights)

@@ -18,11 +18,16 @@ from treelab.core.records import LEFT, NONE, RIGHT, TIE, Array, record
 
 MAX_LEVELS_TRIED_IN_FULL = 15
 
-SUBSET = record(n=np.float64, weight=np.float64, terms=np.float64, count=np.float64)
+SUBSET = record(
+    n_rows=np.float64,
+    weight=np.float64,
+    terms=np.float64,  # for `class_impurity`
+    class_count=np.float64,  # of the class that is being added to the weight and the terms
+)
 
 
 class Scrap(NamedTuple):
-    """Arrays that any function may overwrite."""
+    """Scrap paper: what a function leaves here lasts only until the next one needs the room."""
 
     line: Array
     starts: Array  # where each level's run starts
@@ -60,7 +65,8 @@ def best_cut_of_levels(
 ) -> float:
     """Give each level a side, the first going left, and return the gain.
 
-    For numbers or two classes, the best subset is a cut of the levels in order of their means.
+    For numbers or two classes, the best subset is a cut of the levels in order of their means,
+    unless `min_leaf` forbids that cut. Then the best of the other cuts has to do.
     For more classes no order is sure to hold it, so try the order by each class's share.
     """
     n_classes, lined_up, best = len(scorer.counts), scrap.line[: len(line)], -math.inf
@@ -97,7 +103,7 @@ def line_up(
                 total += (scorer.labels[entry.row] == label) * weight_of(entry.row, scorer.weights)
         scrap.keys[level] = total / weight if weight > 0 else 0.0
         whole_weight += weight
-    # A gain is a weight times a squared difference of means, so this is `tolerance` for a mean.
+    # `tolerance` is TIE x weight x variance, so this is TIE x the standard deviation.
     same_mean = math.sqrt(TIE * tolerance / whole_weight) if whole_weight > 0 else 0.0
     rank(scrap.keys[:n_levels], same_mean, scrap.ranking)
     n = 0
@@ -123,13 +129,13 @@ def best_of_all_subsets(
     best, best_gain = 0, -math.inf
     for subset in range(2, len(subsets), 2):  # the even ones lack level 0, and so go right
         left, right = subsets[everything - subset], subsets[subset]
-        if min(left.n, right.n) >= scorer.min_leaf:
+        if min(left.n_rows, right.n_rows) >= scorer.min_leaf:
             gain = before - class_impurity(left.terms, left.weight, scorer.criterion)
             gain -= class_impurity(right.terms, right.weight, scorer.criterion)
             if gain > best_gain + tolerance:
                 best, best_gain = subset, gain
     for level in range(len(levels)):
-        levels[level].side = RIGHT if (best >> level) & 1 else LEFT
+        levels[level].side = RIGHT if best // 2**level % 2 else LEFT
     return best_gain
 
 
@@ -137,16 +143,17 @@ def best_of_all_subsets(
 def add_up_subsets(scorer: Scorer, line: Array, starts: Array, subsets: Array) -> None:
     """Find every subset's rows, weight and terms. Each is an earlier subset and one more level."""
     for subset in subsets:
-        subset.n = subset.weight = subset.terms = subset.count = 0
+        subset.n_rows = subset.weight = subset.terms = subset.class_count = 0
     for label in range(len(scorer.counts)):
         for level in range(len(starts) - 1):
             run = line[starts[level] : starts[level + 1]]
             count = 0.0  # of this class, in this level
             for entry in run:
                 count += (scorer.labels[entry.row] == label) * weight_of(entry.row, scorer.weights)
-            for earlier in range(1 << level):
-                subset = subsets[earlier + (1 << level)]
-                subset.n = subsets[earlier].n + len(run)
-                subset.count = subsets[earlier].count + count
-                subset.weight += subset.count
-                subset.terms += term(subset.count, scorer.criterion)
+            digit = 2**level
+            for earlier in range(digit):
+                subset = subsets[earlier + digit]
+                subset.n_rows = subsets[earlier].n_rows + len(run)
+                subset.class_count = subsets[earlier].class_count + count
+                subset.weight += subset.class_count
+                subset.terms += term(subset.class_count, scorer.criterion)

@@ -15,7 +15,7 @@ from treelab.core.records import LEFT, RIGHT, TIE, UNPLACED, Array, Record
 from treelab.core.subsets import list_levels
 from treelab.core.workspace import Workspace, n_present
 
-MIN_VOTERS_A_SIDE = 2
+MIN_VOTERS_PER_SIDE = 2
 
 
 class Votes(NamedTuple):
@@ -38,13 +38,14 @@ def count_votes(votes: Votes, line: Array) -> tuple[float, float]:
 
 @compiled
 def best_surrogates(work: Workspace, votes: Votes, split_column: int, start: int, stop: int) -> int:
-    """Put the columns that offer a useful surrogate in `scrap.ranking`, best first. Count them."""
+    """List in `work.column_order` those that offer a useful surrogate, best first. Count them."""
     scrap = work.scrap
     all_voters, all_lean = count_votes(votes, work.lines[-1, start:stop])
     to_beat = (all_voters + abs(all_lean)) / 2  # what sending everyone to the larger side achieves
     tolerance = TIE * all_voters
     n_useful = 0
     for column in range(len(work.offers)):
+        scrap.keys[column] = 0  # which ranks after every useful surrogate
         offer, whole_line = work.offers[column], work.lines[column, start:stop]
         line = whole_line[: n_present(whole_line)]
         if column == split_column or len(line) == 0 or line[0].code == line[-1].code:
@@ -60,11 +61,9 @@ def best_surrogates(work: Workspace, votes: Votes, split_column: int, start: int
                 votes, line, offer, levels, scrap.starts, LEFT if lean < -tolerance else RIGHT
             )
         if offer.score > to_beat + tolerance:
-            work.columns[n_useful], scrap.keys[n_useful] = column, -offer.score
+            scrap.keys[column] = -offer.score
             n_useful += 1
-    rank(scrap.keys[:n_useful], tolerance, scrap.ranking)
-    for i in range(n_useful):
-        scrap.ranking[i] = work.columns[scrap.ranking[i]]
+    rank(scrap.keys[: len(work.offers)], tolerance, work.column_order)
     return n_useful
 
 
@@ -83,14 +82,14 @@ def imitate_by_cut(
     With votes - - + - + + in this column's order, the cut after the second has a lean of -2 below
     and +2 above. They are 4 apart, so it agrees with the split on (6 + 4) / 2 = 5 rows.
     """
-    first = last_voter_needed(votes.sides, line, 0, 1)
-    stop = last_voter_needed(votes.sides, line, len(line) - 1, -1)
-    bar = 2 * (to_beat + tolerance) - voters  # how far apart the sides must lean
+    first_cut = last_voter_needed(votes.sides, line, 0, 1)
+    cut_stop = last_voter_needed(votes.sides, line, len(line) - 1, -1)
+    bar = 2 * (to_beat + tolerance) - voters  # the score below, solved for `apart`
     lean_below, offer.score = 0.0, 0.0
-    for i in range(stop):
+    for i in range(cut_stop):
         lean_below += votes.sides[line[i].row] * weight_of(line[i].row, votes.weights)
         apart = lean - 2 * lean_below  # the lean above the cut, less the lean below it
-        if abs(apart) > bar and i >= first and line[i].code < line[i + 1].code:
+        if abs(apart) > bar and i >= first_cut and line[i].code < line[i + 1].code:
             bar = abs(apart) + 2 * tolerance
             offer.score = (voters + abs(apart)) / 2
             offer.position = i
@@ -99,11 +98,11 @@ def imitate_by_cut(
 
 @compiled
 def last_voter_needed(sides: Array, line: Array, i: int, step: int) -> int:
-    """Walk in from one end of the line until a side would hold MIN_VOTERS_A_SIDE."""
+    """Walk in from one end of the line until a side would hold MIN_VOTERS_PER_SIDE."""
     voters = 0
     while 0 <= i < len(line):
         voters += sides[line[i].row] != UNPLACED
-        if voters == MIN_VOTERS_A_SIDE:
+        if voters == MIN_VOTERS_PER_SIDE:
             break
         i += step
     return i

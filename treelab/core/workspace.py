@@ -25,7 +25,7 @@ class Workspace(NamedTuple):
     was_routed: Array  # for each row, whether a surrogate or a larger side has placed it
     offers: Array  # each column's best question for the node in hand
     offered_levels: Array  # the levels that those list
-    columns: Array  # a list of columns, to shuffle or to rank
+    column_order: Array  # the columns to try for the split; later, those with the best surrogates
     scorer: Scorer
     scrap: Scrap
 
@@ -40,7 +40,7 @@ def workspace(problem: Problem, times_drawn: Array) -> Workspace:
         was_routed=np.zeros(n_rows, bool),
         offers=np.empty(n_columns, QUESTION),
         offered_levels=np.empty(n_levels, LEVEL),
-        columns=np.empty(n_columns, np.int64),
+        column_order=np.empty(n_columns, np.int64),
         scorer=Scorer.of(problem.target, problem.limits.min_leaf, n),
         scrap=Scrap.of(n, n_columns + n_levels, len(problem.target.costs)),
     )
@@ -51,11 +51,11 @@ def workspace(problem: Problem, times_drawn: Array) -> Workspace:
 @entry_point
 def fill(columns: Columns, times_drawn: Array, lines: Array, offers: Array) -> None:
     """A sample needs no new sort: walk the table's lines, and repeat each row as it was drawn."""
-    for line in range(len(lines)):
+    for number in range(len(lines)):
         n = 0
-        for entry in columns.lines[line]:
+        for entry in columns.lines[number]:
             for _ in range(times_drawn[entry.row]):
-                lines[line, n] = entry
+                lines[number, n] = entry
                 n += 1
     first_level = 0
     for column, n_levels in enumerate(
@@ -63,7 +63,7 @@ def fill(columns: Columns, times_drawn: Array, lines: Array, offers: Array) -> N
     ):  # each has its own stretch of `offered_levels`
         offers[column].column = column
         offers[column].first_level = first_level
-        offers[column].n_levels = n_levels
+        offers[column].n_levels = n_levels  # each node will lower this to those that it has
         first_level += n_levels
 
 
@@ -93,4 +93,4 @@ def partition(lines: Array, start: int, stop: int, sides: Array, spare: Array) -
             n_right += np.uint64(not goes_left)
         for i in range(n_right):
             line[n_left + np.uint64(i)] = spare[i]
-    return np.int64(n_left)
+    return int(n_left)

@@ -1,5 +1,13 @@
 """What the lessons need besides trees. The tree code never imports anything from here."""
 
+from importlib.util import find_spec
+
+if find_spec("IPython") is None:
+    raise ModuleNotFoundError(
+        "treelab.course needs Jupyter and the rest of the package's course extra. "
+        'In the folder that you installed treelab from, run: pip install ".[course]"'
+    )
+
 from treelab.course import charts, illustrations
 from treelab.course.biomass import simulate_biomass
 from treelab.course.display import show, slider

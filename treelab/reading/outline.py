@@ -66,6 +66,9 @@ def why_no_split(model: Model) -> str:
     if model.cp_table is not None and len(model.cp_table) > 1:
         reason = "Cross-validation kept no split: see cp_table_."
     else:
-        reason = f"Pruning at cp={model.cp:.3g} removed every split: none lowered the training error enough."
+        reason = (
+            f"Pruning at cp={model.cp:.3g} removed every split: "
+            "none lowered the training error enough."
+        )
         advice[:0] = ["a lower cp"] if model.cp > 0 else []
     return reason + (f" Try {' or '.join(advice)}." if advice else "")
