@@ -1,3 +1,4 @@
+import io
 import subprocess
 import sys
 from itertools import combinations
@@ -12,7 +13,9 @@ from matplotlib.text import Text
 from problems import unlimited
 
 import treelab as tl
-from treelab.plots.style import CLASS_COLOURS, INK
+from treelab.course import show
+from treelab.plots.colours import contrast
+from treelab.plots.style import CLASS_COLOURS, INK, wrap
 
 AWKWARD = [
     "_cost in $ and $\\frac",
@@ -23,6 +26,10 @@ AWKWARD = [
 
 def cards(ax):
     return [patch for patch in ax.patches if isinstance(patch, FancyBboxPatch)]
+
+
+def words(ax):
+    return [text.get_text().replace("\n", " ") for text in ax.texts]
 
 
 def assert_legible(ax):
@@ -77,7 +84,11 @@ def test_other_plots_show_names_as_typed():
         tl.plot_split_curve(unlimited(), one, numbers),
     ):
         ax.figure.draw_without_rendering()  # mathtext would fail on these names
-        assert any(AWKWARD[0] in text.get_text() for text in ax.figure.findobj(Text))
+        svg = io.StringIO()
+        with plt.rc_context({"svg.fonttype": "none"}):
+            ax.figure.savefig(svg, format="svg")
+        assert f"{AWKWARD[0]}</text>" in svg.getvalue()
+        assert ax.set_xlabel(r"$\alpha$").get_window_extent().width < 20  # one letter
 
 
 @pytest.mark.parametrize("size", [(3, 2), (6.4, 4.8), (12, 6)])
@@ -99,8 +110,9 @@ def test_the_highlight_follows_the_row_and_widths_follow_the_rows(titanic):
     tree, row = tl.ClassificationTree().fit(*titanic), titanic[0].iloc[[0]]
     ax = tl.plot_tree(tree, highlight=row)
     marked = [node for node, card in enumerate(cards(ax)) if to_hex(card.get_edgecolor()) == INK]
-    assert marked == [*tree.explain(row).index, *tree.apply(row)]
-    women, men = [patch.get_linewidth() for patch in ax.patches if isinstance(patch, PathPatch)][:2]
+    assert marked == list(tree.explain(row).index)
+    widths = [patch.get_linewidth() for patch in ax.patches if isinstance(patch, PathPatch)]
+    women, men = (widths[child - 1] for child in tree.nodes().loc[0, ["left", "right"]])
     assert (men - 1) / (women - 1) == pytest.approx(636 / 345)
 
 
@@ -167,3 +179,186 @@ treelab.course.show(tl.plot_tree(tree), "name", title="", caption="", alt="")
 print(dict(matplotlib.rcParams) == before)
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "True"
+
+
+def loans(**settings):
+    """Two grades of 100 loans, of which 2 and 20 are bad."""
+    X = pd.DataFrame({"grade": np.repeat(["a", "b"], 100)})
+    y = pd.Series(np.repeat(["bad", "good", "bad", "good"], [2, 98, 20, 80]), name="loan")
+    return tl.ClassificationTree(cp=0, prune_by="impurity", **settings).fit(X, y)
+
+
+@pytest.mark.parametrize("font", [6, 10, 22])
+@pytest.mark.parametrize("own_figure", [True, False])
+def test_titles_are_on_the_canvas_and_cover_nothing(titanic, font, own_figure):
+    tree = tl.ClassificationTree(max_depth=2).fit(*titanic)
+    with plt.rc_context({"font.size": font}):
+        ax = tl.plot_tree(tree, None if own_figure else plt.subplots(1, 2, figsize=(20, 14))[1][0])
+        titles = [plt.suptitle("Who survived the Titanic?"), ax.set_title("A tree\nof two levels")]
+        if not own_figure:
+            plt.tight_layout()
+        ax.figure.savefig(io.BytesIO(), bbox_inches="tight", dpi=30)
+        assert_legible(ax)
+    assert len(cards(ax)) == 2 * tree.n_leaves_ - 1
+    assert max(text.get_fontsize() for text in ax.texts) == pytest.approx(max(font, 80 / 9))
+    above, below = (title.get_window_extent() for title in titles)
+    assert ax.figure.bbox.count_contains([*above.corners(), *below.corners()]) == 8
+    assert not above.overlaps(below)
+    assert all(card.get_window_extent().y1 < below.y0 for card in cards(ax))
+
+
+def test_a_diagram_follows_its_figure_when_that_is_resized(titanic):
+    ax = tl.plot_tree(tl.ClassificationTree().fit(*titanic))
+    whole = len(cards(ax))
+    for size, is_whole in [((4, 3), False), ((20, 20), True)]:
+        ax.figure.set_size_inches(size)
+        assert_legible(ax)
+        assert (len(cards(ax)) == whole) == is_whole
+
+
+def test_text_fits_its_box_when_the_font_changes():
+    tree = unlimited().fit(pd.DataFrame({"illicit little lilies": [0, 1]}), [0, 1])
+    for face in ("DejaVu Sans", "DejaVu Sans Mono"):
+        with plt.rc_context({"font.family": "serif", "font.serif": [face]}):
+            ax = tl.plot_tree(tree)
+            assert_legible(ax)
+        assert {text.get_fontfamily()[0] for text in ax.texts} == {"serif"}
+
+
+@pytest.mark.parametrize("style", ["dark_background", "Solarize_Light2", "grayscale"])
+def test_text_stands_out_in_any_style(style):
+    X, y = pd.DataFrame({"u": np.arange(20), "v": np.arange(20) % 3}), np.arange(20.0)
+    with plt.style.context(style):
+        for ax in (
+            tl.plot_tree(loans(), event="bad", colors=["navy", "gold"]),
+            tl.plot_partition(unlimited(max_depth=1).fit(X, y), X, y),
+            tl.plot_cp(tl.cp_table(unlimited(), X, y)),
+        ):
+            plt.tight_layout()
+            ax.figure.draw_without_rendering()
+            for text in filter(Text.get_text, ax.figure.findobj(Text)):
+                if not text.get_visible() or not (ax.axison or text in ax.texts):
+                    continue
+                centre = text.get_window_extent().corners().mean(axis=0)
+                grounds = [ax.figure.patch, *[ax.patch] * ax.axison, *cards(ax)]
+                under = [p for p in grounds if p.get_window_extent().contains(*centre)] or grounds[
+                    :1
+                ]
+                ground = text.get_bbox_patch() or under[-1]
+                assert contrast(text.get_color(), ground.get_facecolor()) >= 3, text
+
+
+def test_an_event_is_given_and_shaded_in_every_box():
+    ax = tl.plot_tree(loans(), event="bad")
+    assert {"11% bad", "2% bad", "20% bad", "200 rows", "100 rows"} <= set(words(ax))
+    assert words(ax)[-2:] == ["Shaded by P(loan = bad)", "Every leaf predicts good"]
+    root, low, high = (contrast(card.get_facecolor(), "white") for card in cards(ax))
+    assert low < root < high and high > 1.5 * low
+    flags = unlimited(tl.ClassificationTree).fit([[0], [1]], [0, 1])
+    assert "100% are 0" in words(tl.plot_tree(flags, event=0))
+
+
+def test_a_diagram_is_right_with_costs_and_weights():
+    costly = loans(costs={("bad", "good"): 10})
+    assert {"good 98%", "bad 20%"} <= set(said := words(tl.plot_tree(costly)))
+    assert "least costly" in said[-1]
+    assert {"predicts good", "predicts bad"} <= set(words(tl.plot_tree(costly, event="bad")))
+    said = words(tl.plot_tree(loans(class_weight={"bad": 11})))  # the grades weigh 120 and 300
+    assert {"100 rows", "29% of weight", "71% of weight", "bad 73%"} <= set(said)
+
+
+def test_an_ordered_target_is_named_in_its_own_order_and_the_users_colours():
+    X, order = pd.DataFrame({"u": [0, 1, 2], "v": 0}), ["low", "mid", "high"]
+    y = pd.Series(pd.Categorical(order, order, ordered=True), name="risk")
+    tree, colours = unlimited(tl.ClassificationTree).fit(X, y), ["#00ff00", "#ffff00", "#ff0000"]
+    for colors in (colours, dict(zip(order, colours, strict=True))):
+        ax = tl.plot_tree(tree, colors=colors)
+        assert words(ax)[-4:] == ["risk:", *order]
+        assert [to_hex(swatch.get_facecolor()) for swatch in ax.patches[-3:]] == colours
+        key = tl.plot_partition(tree, X, y, colors=colors).get_legend()
+        assert [text.get_text() for text in key.get_texts()] == order
+        assert [to_hex(dots.get_facecolor()[0]) for dots in key.legend_handles] == colours
+    assert "Boxes predict risk" in words(tl.plot_tree(tree, brief=True))
+
+
+def test_bad_events_and_colours_are_refused():
+    for options, message in [
+        ({"event": "Bad"}, "event names 'Bad', but the classes are"),
+        ({"colors": {"ugly": "red"}}, "colors names 'ugly'"),
+        ({"colors": ["red"]}, "each of the 2 classes"),
+        ({"colors": ["red", "bleu"]}, "'bleu'"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            tl.plot_tree(loans(), **options)
+        with pytest.raises(ValueError, match="RegressionTree has none"):
+            tl.plot_tree(unlimited().fit([[0], [1]], [0, 1]), **options)
+
+
+@pytest.mark.parametrize(("missing", "expected"), [(2, []), (60, ["60 lacked a value"])])
+def test_a_box_says_if_many_of_its_rows_were_routed(missing, expected):
+    X = pd.DataFrame({"x": [0] * 20 + [1] * 10 + [np.nan] * missing})
+    tree = unlimited().fit(X, X["x"].fillna(0))
+    assert [text for text in words(tl.plot_tree(tree)) if "lacked" in text] == expected
+
+
+def test_levels_are_hidden_only_for_lack_of_room():
+    levels = [f"place_{letter}{i}" for letter in "abcd" for i in range(10)]
+    tree = unlimited().fit(pd.DataFrame({"site": levels}), np.arange(40) // 20)
+    said = " ".join(words(tl.plot_tree(tree)))
+    named = [level for level in levels if level in said]
+    assert named in (levels[:20], levels[20:])
+    ax = tl.plot_tree(tree, plt.subplots(figsize=(3, 3.6))[1])
+    assert_legible(ax)
+    assert len(cards(ax)) == 3 and "others?" in " ".join(words(ax))
+
+
+@pytest.mark.parametrize(
+    "text", ["W" * 60, "size is ' a' or 'b  c, d'", "some words " * 40 + "end"]
+)
+def test_wrapping_only_turns_spaces_into_line_breaks(text):
+    assert wrap(text, 9).replace("\n", " ") == text
+
+
+@pytest.mark.parametrize("rows", [slice(None), slice(12, None)])
+def test_each_cp_on_the_plot_prunes_to_the_tree_that_it_labels(rows):
+    plots = tl.load_biomass()
+    X, y, tree = plots[["temperature", "moisture"]], plots["biomass"], unlimited()
+    ax = tl.plot_cp(tl.cp_table(tree, X, y)[rows])
+    ax.figure.draw_without_rendering()
+    labels, tree = ax.child_axes[0].get_xticklabels(), tree.fit(X, y)
+    assert len(labels) >= 3
+    assert [tree.prune(float(cp.get_text())).n_leaves_ for cp in labels] == list(ax.get_xticks())
+    assert not any(
+        a.get_window_extent().overlaps(b.get_window_extent()) for a, b in combinations(labels, 2)
+    )
+
+
+@pytest.mark.parametrize("criterion", ["sse", "gini", "entropy"])
+@pytest.mark.parametrize("cost", [1, 5])
+def test_the_split_curve_with_weights_costs_and_missing_values(criterion, cost):
+    rng = np.random.default_rng(0)
+    x, y, weights = rng.integers(0, 9, 60) * 1.0, rng.integers(0, 2, 60), rng.integers(0, 4, 60)
+    x[:7] = np.nan
+    tree, searched = unlimited(), weights
+    if criterion != "sse":
+        tree = unlimited(tl.ClassificationTree, criterion=criterion, costs={(1, 0): cost})
+        searched = weights * np.where(y == 1, cost, 1)
+
+    def impurity(rows):
+        p = np.average(y[rows], weights=searched[rows])
+        bits = -sum(share * np.log2(share) for share in (p, 1 - p) if share)
+        each = {"sse": p * (1 - p), "gini": 2 * p * (1 - p), "entropy": bits}
+        return searched[rows].sum() * each[criterion]
+
+    curve, _, mark = tl.plot_split_curve(tree, x[:, None], y, sample_weight=weights).lines
+    cuts, left = curve.get_data()
+    assert left == pytest.approx([impurity(x < cut) + impurity(x >= cut) for cut in cuts])
+    assert mark.get_xdata() == cuts[left.argmin()]
+
+
+def test_a_lesson_shows_a_diagram_at_full_size_and_no_wider_than_a_phone():
+    ax = tl.plot_tree(loans())
+    show(ax, "name", title="A title that is much wider than this little tree", caption="", alt="")
+    assert_legible(ax)
+    assert ax.figure.get_figwidth() < 3.6
+    assert len(cards(ax)) == 3 and {text.get_fontsize() for text in ax.texts} == {9, 10}

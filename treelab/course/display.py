@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import math
 import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -13,15 +14,18 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import TightLayoutEngine
 from PIL import Image
 
-from treelab.plots.cards import text_width
-from treelab.plots.style import INK, LITERAL
+from treelab.plots.diagram import Diagram
+from treelab.plots.lettering import LITERAL, font_size, text_width, wrap
+from treelab.plots.style import outside
 
 FIGURE_FOLDER = (
     "TREELAB_FIGURES"  # the build sets this variable; a lesson run by hand writes nothing
 )
 DPI, PIXELS_AN_INCH, TITLE_FONT = 160, 96, 12.5
+LEAST_TITLE_WIDTH = 3.6  # inches, about a phone. Past it a title wraps, and widens no figure
 LEAST_SCALE = 0.75  # on a page narrower than this, a figure scrolls so that its text stays legible
 
 AXIS_LABELS = {
@@ -107,17 +111,33 @@ def finish(axes: Any, title: str) -> Figure:
             ax.label_outer()
         for label in (ax.xaxis.label, ax.yaxis.label):
             label.set_text(AXIS_LABELS.get(label.get_text(), label.get_text()))
-    width, height = figure.get_size_inches()
-    width = max(width, text_width(title, TITLE_FONT, "bold") / 72 + 0.2)
-    figure.set_size_inches(width, height + 0.4)
-    below_title = (0, 0, 1, height / (height + 0.4))
-    if figure.get_layout_engine():
-        figure.set_layout_engine("constrained", rect=below_title, w_pad=0.08, h_pad=0.06)
-    else:  # a tree diagram, which fills its figure
-        figure.axes[0].set_position(below_title)
-    corner = 0.1 / width, 1 - 0.1 / (height + 0.4)
-    figure.text(*corner, title, va="top", size=TITLE_FONT, weight="bold", color=INK, **LITERAL)
+    add_title(figure, title)
     return figure
+
+
+def add_title(figure: Figure, title: str) -> None:
+    """Make the figure taller by a title. A diagram first loses the room that it does not need."""
+    ax, engine = figure.axes[0], figure.get_layout_engine()
+    diagram = next((a for a in ax.artists if isinstance(a, Diagram) and a.owns_figure), None)
+    width, height = diagram.inches if diagram else figure.get_size_inches()
+    size = max(TITLE_FONT, font_size(times=TITLE_FONT / 10))
+    room = max(width, LEAST_TITLE_WIDTH) - 0.2
+    if (n_lines := math.ceil(text_width(title, size, "bold") / 72 / room)) > 1:
+        title = wrap(title, len(title) // n_lines + 6)
+    width = max(width, text_width(title, size, "bold") / 72 + 0.2)
+    total = height + 0.19 + 1.2 * size / 72 * (title.count("\n") + 1)
+    figure.set_size_inches(width, total)
+
+    below_title = (0, 0, 1, height / total)
+    if diagram or engine is None:
+        figure.set_layout_engine("none")
+        ax.set_position(below_title)
+    elif isinstance(engine, TightLayoutEngine):
+        figure.set_layout_engine("tight", rect=below_title, pad=0.6)
+    else:
+        figure.set_layout_engine("constrained", rect=below_title, w_pad=0.08, h_pad=0.06)
+    corner, ink = (0.1 / width, 1 - 0.1 / total), outside(ax).ink
+    figure.text(*corner, title, va="top", size=size, weight="bold", color=ink, **LITERAL)
 
 
 def present(figure: Figure, name: str, caption: str, alt: str, control: str = "") -> Shown:
@@ -138,7 +158,7 @@ def present(figure: Figure, name: str, caption: str, alt: str, control: str = ""
 def picture(figure: Figure) -> bytes:
     """The figure as a PNG in 256 colours, which look the same and take a third of the space."""
     full, small = io.BytesIO(), io.BytesIO()
-    figure.savefig(full, format="png", dpi=DPI, facecolor="white", pil_kwargs={"compress_level": 0})
+    figure.savefig(full, format="png", dpi=DPI, facecolor="auto", pil_kwargs={"compress_level": 0})
     figure.set_layout_engine("none")  # it has done its work, and further saves need not repeat it
     Image.open(full).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(small, "png")
     return small.getvalue()
@@ -159,4 +179,4 @@ def save(figure: Figure, stem: Path) -> None:
             with stem.with_suffix(f".{format}").open(
                 "xb"
             ) as file:  # two figures cannot share a name
-                figure.savefig(file, format=format, dpi=DPI, facecolor="white", metadata=metadata)
+                figure.savefig(file, format=format, dpi=DPI, facecolor="auto", metadata=metadata)

@@ -1,115 +1,151 @@
-"""What each box of a tree diagram says, and its size and place in points."""
+"""What a tree diagram says: the lines and colours of each box, and the key below them."""
 
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
 
 from treelab.model import Model
-from treelab.plots.layout import tidy_centres
-from treelab.plots.style import GREY, INK, wrap
-from treelab.reading.conditions import walk
+from treelab.plots.colours import NUMBER_COLOURS, Palette, legible, tint
+from treelab.plots.lettering import wrap
+from treelab.reading.conditions import Condition, Interval, name_text, walk
 from treelab.reading.digits import figures_of, percent
+from treelab.reading.outline import count_rows
 
-LARGE_FONT, SMALL_FONT = 10, 9
-PADDING, BAR_HEIGHT, CARD_GAP, BRANCH_HEIGHT = 4, 9, 8, 30
-ROOM_FOR_LEVELS = 80  # characters
+MANY_ROUTED, MOSTLY_ROUTED = 1 / 3, 1 / 2  # of a box's rows. Fewer would only be clutter
+LONG_QUESTION = 48  # characters
+NOTE_WIDTH = 36
 
 
 class Line(NamedTuple):
     text: str
-    size: float = LARGE_FONT
-    weight: str = "normal"
-    colour: str = INK
-
-    @property
-    def width(self) -> float:
-        return text_width(self.text, self.size, self.weight)
-
-    @property
-    def height(self) -> float:
-        return 1.3 * self.size * (self.text.count("\n") + 1) if self.text else BAR_HEIGHT
+    kind: Literal["plain", "bold", "small", "bar"] = "plain"
+    swatch: str | None = None  # in the key, the colour that it names
 
 
-BAR = Line("")  # stands for the bar of a node's classes
-
-
-@lru_cache(maxsize=4096)
-def text_width(text: str, size: float, weight: str) -> float:
-    font = FontProperties(size=size, weight=weight)
-    measure = text_to_path.get_text_width_height_descent
-    # Letters snap to pixels, which can widen them a little.
-    return 1.04 * max(measure(line, font, ismath=False)[0] for line in text.split("\n"))
-
-
-@dataclass
-class Card:
+class Card(NamedTuple):
     lines: list[Line]
-    x: float = 0  # of its centre
-    top: float = 0
+    fill: Any
+    border: Any
+    bar: list[tuple[float, Any]]  # the length and colour of each part
+
+
+@dataclass(frozen=True)
+class Writer:
+    model: Model
+    palette: Palette
+    class_colours: list[str]
+    event: int | None
+    brief: bool
 
     @property
-    def width(self) -> float:
-        return max(28, *(line.width for line in self.lines)) + 2 * PADDING
+    def is_weighted(self) -> bool:
+        return bool((self.model.nodes["weight"] != self.model.nodes["n"]).any())
 
-    @property
-    def height(self) -> float:
-        return sum(line.height for line in self.lines) + 2 * PADDING
+    def class_name(self, label: float) -> str:
+        assert self.model.classes is not None
+        return name_text(self.model.classes[int(label)])
 
+    def cards(self, depth: int, room_for_levels: int) -> dict[int, Card]:
+        """The boxes of the nodes down to `depth`, in reading order."""
+        model, nodes = self.model, self.model.nodes
+        shown = np.flatnonzero(nodes["depth"] <= depth)
+        figures = figures_of(model, shown, self.event)
+        whole = "weight" if self.is_weighted else "all"
+        names_predictions = self.event is not None and self.only_prediction() is None
+        cards = {}
+        for node, _, yes, _ in walk(model, shown.tolist()):
+            record, lines = nodes[node], []
+            asks = yes is not None and record.depth < depth
+            if not (self.brief and asks and self.event is None):
+                lines.append(Line(self.headline(node, figures[node]), "plain" if asks else "bold"))
+            if names_predictions and yes is None:
+                lines.append(Line(wrap(f"predicts {self.class_name(record.prediction)}"), "small"))
+            if not self.brief:
+                cover = percent(record.weight / nodes[0].weight)
+                lines += [Line("", "bar"), Line(count_rows(record.n), "small")]
+                lines += [Line(f"{cover} of {whole}", "small")] * (node > 0)
+            if record.n_routed >= (MOSTLY_ROUTED if self.brief else MANY_ROUTED) * record.n:
+                count = f"{record.n_routed:,}" + f" of {record.n:,}" * self.brief
+                lines.append(Line(wrap(f"{count} lacked a value", 10), "small"))
+            if yes and asks:
+                lines += self.question(yes, room_for_levels)
+            elif yes:
+                lines.append(Line(f"… {model.leaves_below(node):,} leaves", "small"))
+            cards[node] = Card(lines, *self.colours(node, shown, is_end=not asks))
+        return cards
 
-class Arrangement(NamedTuple):
-    """Cards centred on x = 0, hanging down from y = 0."""
+    def headline(self, node: int, figure: str) -> str:
+        """The mean, the event's probability, or the predicted class with its share."""
+        if self.model.classes is None:
+            return figure
+        if self.event is not None:
+            name = self.class_name(self.event)
+            return wrap(f"{figure} {name}" if name[:1].isalpha() else f"{figure} are {name}")
+        name = self.class_name(self.model.nodes["prediction"][node])
+        if self.brief:
+            return wrap(name)
+        return wrap(f"{name} {figure}" if name[-1:].isalpha() else f"{name}: {figure}")
 
-    cards: dict[int, Card]
-    children: dict[int, tuple[int, int]]
-    width: float
-    height: float
+    def question(self, yes: Condition, room_for_levels: int) -> list[Line]:
+        text = yes.brief(room_for_levels) + "?"
+        if isinstance(yes, Interval) or len(text) <= LONG_QUESTION:
+            return [Line(wrap(text), "plain" if self.brief else "bold")]
+        # A long list is easier to read, and narrower, under a bold heading than all in bold.
+        name = name_text(yes.column.name)
+        heading = f"{name} is not" if text.startswith(f"{name} is not ") else f"{name} is"
+        return [Line(wrap(heading), "bold"), Line(wrap(text.removeprefix(f"{heading} ")))]
 
-
-def write_cards(model: Model, depth: int, brief: bool) -> dict[int, Card]:
-    nodes = model.nodes
-    shown = np.flatnonzero(nodes["depth"] <= depth)
-    figures, cards = figures_of(model, shown), {}
-    for (node, _, yes, _), prediction in zip(
-        walk(model, shown.tolist()), model.predictions(shown), strict=True
-    ):
-        asks = yes is not None and nodes["depth"][node] < depth
-        label = figures[node]
+    def colours(self, node: int, shown: Any, is_end: bool) -> tuple[Any, Any, list[Any]]:
+        """A box's fill, border and bar."""
+        model, paper = self.model, self.palette.paper
+        shares, prediction = model.tree.shares[node], model.nodes["prediction"][node]
+        faint = tint(self.palette.grey, 0.6, paper)
+        if self.event is not None:
+            colour, share = self.class_colours[self.event], shares[self.event]
+            # Measured against the highest share, by its square root, a rare class still shows.
+            strength = np.sqrt(share / (model.tree.shares[shown, self.event].max() or 1))
+            bar = [(share, colour), (1 - share, tint(faint, 0.25, paper))]
+            border = legible(colour, paper) if is_end else faint
+            return tint(colour, 0.62 * strength, paper), border, bar
         if model.classes is not None:
-            label = prediction if brief else f"{prediction} {label}"
-        lines = [] if brief and asks else [Line(wrap(label), weight="normal" if asks else "bold")]
-        if not brief:
-            cover = nodes["weight"][node] / nodes["weight"][0]
-            lines += [BAR, Line(f"{percent(cover)} of rows", SMALL_FONT, colour=GREY)]
-        if asks and yes:
-            text = yes.brief(ROOM_FOR_LEVELS).replace(" >= ", " ≥ ")
-            lines.append(Line(wrap(f"{text}?"), weight="normal" if brief else "bold"))
-        elif yes:
-            lines.append(Line(f"… {model.leaves_below(node):,} leaves", SMALL_FONT, colour=GREY))
-        cards[node] = Card(lines)
-    return cards
+            colour = self.class_colours[int(prediction)]
+            bar = [(shares[k], self.class_colours[k]) for k in model.class_order if shares[k]]
+        else:
+            means = model.nodes["prediction"][shown]
+            place = (prediction - means.min()) / np.ptp(means) if np.ptp(means) else 0.5
+            colour = legible(NUMBER_COLOURS(0.9 * place), paper, 1.5)
+            bar = [(0.05 + 0.95 * place, colour), (0.95 - 0.95 * place, tint(faint, 0.4, paper))]
+        return (tint(colour, 0.15, paper), colour, bar) if is_end else (paper, faint, bar)
 
+    def only_prediction(self) -> float | None:
+        """What every leaf predicts, if they all agree."""
+        first, *others = np.unique(self.model.nodes["prediction"][self.model.is_leaf])
+        return None if others else float(first)
 
-def arrange(model: Model, depth: int, brief: bool) -> Arrangement:
-    """Write and place the cards of the nodes down to `depth`."""
-    nodes, cards = model.nodes, write_cards(model, depth, brief)
-    asking = (node for node in cards if not model.is_leaf[node] and nodes["depth"][node] < depth)
-    children = {node: (int(nodes["left"][node]), int(nodes["right"][node])) for node in asking}
-    centres = tidy_centres({node: card.width for node, card in cards.items()}, children, CARD_GAP)
-    left = min(centres[node] - card.width / 2 for node, card in cards.items())
-    right = max(centres[node] + card.width / 2 for node, card in cards.items())
-
-    branch_height = BRANCH_HEIGHT - 6 * brief
-    heights = np.zeros(depth + 1)
-    np.maximum.at(
-        heights,
-        nodes["depth"][list(cards)],
-        [card.height + branch_height for card in cards.values()],
-    )
-    tops = heights - heights.cumsum()
-    for node, card in cards.items():
-        card.x, card.top = centres[node] - (left + right) / 2, tops[nodes["depth"][node]]
-    return Arrangement(cards, children, right - left, heights.sum() - branch_height)
+    def key(self) -> list[list[Line]]:
+        """Groups of lines. Each starts a new row, and runs on for as many as it needs."""
+        model, target = self.model, name_text(self.model.target)
+        legend, notes = [], []
+        if model.classes is None:
+            notes.append(f"Boxes give the {'weighted ' * self.is_weighted}mean {target}")
+        elif self.event is not None:
+            notes.append(f"Shaded by P({target} = {self.class_name(self.event)})")
+            if (only := self.only_prediction()) is not None:
+                notes.append(f"Every leaf predicts {self.class_name(only)}")
+        elif self.brief or len(set(self.class_colours)) < len(self.class_colours):
+            notes.append(f"Boxes predict {target}")  # and they name the classes themselves
+        else:
+            legend = [Line(wrap(f"{target}:", NOTE_WIDTH), "small")] + [
+                Line(wrap(self.class_name(k)), "small", self.class_colours[k])
+                for k in model.class_order
+            ]
+        if model.classes is not None and not self.brief:
+            shares = model.tree.shares
+            predicted = shares[np.arange(len(shares)), model.nodes["prediction"].astype(int)]
+            if (predicted < shares.max(axis=1) - 1e-9).any():
+                notes.append("Predictions are the least costly class, not always the commonest")
+            if self.is_weighted:
+                notes.append("Percentages are by weight")
+        rows = [[Line(wrap(text, NOTE_WIDTH), "small")] for text in notes]
+        return [legend, *rows] if legend else rows

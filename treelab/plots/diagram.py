@@ -1,43 +1,31 @@
-"""The tree diagram."""
+"""The tree diagram, and how it fits itself to its Axes."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.patches import FancyBboxPatch, PathPatch, Rectangle
-from matplotlib.path import Path
-from matplotlib.transforms import Affine2D, ScaledTranslation, Transform
+from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import to_rgba
+from matplotlib.font_manager import FontProperties, findfont
 
 from treelab.estimators import Tree, check_tree
-from treelab.model import Model
-from treelab.plots.cards import (
-    BAR,
-    BAR_HEIGHT,
-    PADDING,
-    SMALL_FONT,
-    Arrangement,
-    Card,
-    Line,
-    arrange,
-)
-from treelab.plots.style import (
-    CLASS_COLOURS,
-    GREY,
-    INK,
-    LITERAL,
-    NUMBER_COLOURS,
-    PALE,
-    class_colour,
-    styled,
-    tint,
-    wrap,
-)
-from treelab.settings import check_count
+from treelab.plots.cards import Writer
+from treelab.plots.colours import Palette, colours_of_classes
+from treelab.plots.layout import LARGE_FONT, SMALL_FONT, Plan, arrange
+from treelab.plots.lettering import MIN_FONT, font_size
+from treelab.plots.pen import Pen
+from treelab.plots.style import figure_size, outside
+from treelab.settings import check_count, place_of
 
 MAX_LEAVES, MAX_DEPTH = 64, 20  # a larger tree shows its top levels
-MIN_FONT, MARGIN, SWATCH = 8, 6, 9  # points
+ROOMS_FOR_LEVELS = (400, 160, 60)  # characters of a list; fewer only in a crowded Axes
+LEAST_SCALE, MAX_SPREAD = MIN_FONT / SMALL_FONT, 2.5
+WIDTH_FOR_TITLES = 5.0  # inches
 
 
 def plot_tree(
@@ -46,12 +34,15 @@ def plot_tree(
     highlight: Any = None,
     max_depth: int | None = None,
     brief: bool = False,
+    *,
+    event: Any = None,
+    colors: Any = None,
 ) -> Axes:
     """Draw a fitted tree. A row that answers yes goes left, and wide branches carry many rows.
 
     A new figure is as large as the tree needs, up to 64 leaves and depth 20. Past that, or past
     the room in the Axes given, the top levels are drawn and each cut-off branch says how many
-    leaves it has. No text is smaller than 8 points.
+    leaves it has. Text follows matplotlib's font, and is never smaller than 8 points.
 
     Args:
         tree: A fitted tree.
@@ -59,173 +50,107 @@ def plot_tree(
         highlight: One row of a table, whose path is picked out.
         max_depth: The deepest level to draw.
         brief: Whether to draw only the questions and the leaves' predictions.
+        event: A class. Every box gives its probability, and is shaded by it.
+        colors: A dict of colours by class, or a list in the order of the key.
     """
     model = check_tree(tree).model_
-    deepest = (
-        MAX_DEPTH if max_depth is None else min(MAX_DEPTH, check_count("max_depth", max_depth, 0))
-    )
-    depth = model.depth_that_fits(MAX_LEAVES, deepest)
+    deepest = MAX_DEPTH if max_depth is None else check_count("max_depth", max_depth, 0)
+    depth = model.depth_that_fits(MAX_LEAVES, min(MAX_DEPTH, deepest))
     path = [] if highlight is None else model.path_of(model.schema.encode_row(highlight), highlight)
-    key = [] if brief else key_lines(model)
-    plan, scale = arrange(model, depth, brief), 1.0
+    if event is not None:
+        if model.classes is None:
+            raise ValueError("event names a class, and a RegressionTree has none.")
+        event = place_of(event, model.classes, "event")
+    palette = outside(ax) if ax else Palette.on(to_rgba(plt.rcParams["figure.facecolor"]))
+    writer = Writer(model, palette, colours_of_classes(model, colors, palette), event, brief)
+    diagram = Diagram(writer, depth, path, owns_figure=ax is None)
 
-    if ax is None:
-        width, height = extent(plan, key)
-        ax = plt.figure(figsize=(width / 72, height / 72)).add_axes((0, 0, 1, 1))
-    else:
-        ax.set_axis_off()
-        whole = ax.get_figure(root=True)
-        if whole and (
-            engine := whole.get_layout_engine()
-        ):  # let it hand over the ticks' space first
-            engine.execute(whole)
-        room = np.array(ax.get_window_extent().size) * 72 / ax.figure.dpi
-        while (
-            scale := min(1.0, *(room / extent(plan, key)))
-        ) < MIN_FONT / SMALL_FONT and depth > 0:
-            depth -= 1
-            plan = arrange(model, depth, brief)
-        scale = max(scale, MIN_FONT / SMALL_FONT)
-    styled(ax).set_axis_off()
-
-    # Measure in points from the top centre, so that resizing the Axes cannot squeeze the boxes.
-    top_centre = ScaledTranslation(0.5, 1, ax.transAxes)  # type: ignore[arg-type]
-    in_inches = Affine2D().translate(0, -MARGIN).scale(scale / 72)
-    pen = Pen(ax, in_inches + ax.figure.dpi_scale_trans + top_centre, scale)
-    for parent, children in plan.children.items():
-        for child, answer in zip(children, ("yes", "no"), strict=True):
-            share = model.nodes["weight"][child] / model.nodes["weight"][0]
-            pen.branch(plan.cards[parent], plan.cards[child], answer, share, child in path)
-    for node, card in plan.cards.items():
-        pen.card(card, *colours(model, node, plan), node not in plan.children, node in path)
-    pen.key(key, plan)
+    ax = ax or new_axes(diagram.inches)
+    ax.set_axis_off()
+    if (figure := ax.get_figure(root=True)) and (engine := figure.get_layout_engine()):
+        engine.execute(figure)  # it hands over the room of the ticks
+    ax.add_artist(diagram)
+    diagram.fit(ax)
     return ax
 
 
-def key_lines(model: Model) -> list[Line]:
-    if model.classes is None:
-        return [Line(wrap(f"Boxes give the mean {model.target}", 50), SMALL_FONT, colour=GREY)]
-    if len(model.classes) > len(CLASS_COLOURS):  # colours repeat, so only the boxes can name them
-        return []
-    return [Line(wrap(label), SMALL_FONT) for label in model.classes]
+def new_axes(inches: Any) -> Axes:
+    """With room for the layout's padding, and for a title and a suptitle that may come later."""
+    padding = 2.2 * font_size()
+    titles = 2.5 * font_size("axes.titlesize") + 2.5 * font_size("figure.titlesize")
+    needed = inches + np.array([padding, padding + titles]) / 72
+    width, height = np.maximum(needed, figure_size((WIDTH_FOR_TITLES, 0)))
+    _, ax = plt.subplots(figsize=(width, height), layout="tight")
+    ax.title.set_wrap(True)
+    return ax
 
 
-def key_width(key: list[Line]) -> float:
-    return sum(line.width + 3 * SWATCH for line in key)
+class Diagram(Artist):
+    """Keeps a tree's boxes inside their Axes, which titles and layouts may resize at any time."""
 
+    def __init__(self, writer: Writer, depth: int, path: list[int], owns_figure: bool) -> None:
+        super().__init__()
+        self.set(zorder=-1, in_layout=False)  # so that its turn comes before that of its parts
+        self.writer = writer
+        self.depth = depth
+        self.path = path
+        self.owns_figure = owns_figure
+        self.font = FontProperties()
+        self.full_scale = max(LEAST_SCALE, font_size() / LARGE_FONT)
+        self.arranged: dict[tuple[int, int, str], Plan] = {}
+        self.showing: tuple[Plan, float] | None = None
+        self.parts: list[Artist] = []
 
-def extent(plan: Arrangement, key: list[Line]) -> tuple[float, float]:
-    key_height = max((line.height + 2 * MARGIN for line in key), default=0)
-    return max(plan.width, key_width(key)) + 2 * MARGIN, plan.height + key_height + 2 * MARGIN
+    @property
+    def inches(self) -> Any:
+        """The width and height that it needs at full size."""
+        return (next(self.plans()).extent * self.full_scale + 1) / 72
 
+    def plans(self) -> Iterator[Plan]:
+        """From the fullest to the smallest."""
+        for depth in range(self.depth, -1, -1):
+            for room in ROOMS_FOR_LEVELS:
+                if (choice := (depth, room, findfont(self.font))) not in self.arranged:
+                    cards = self.writer.cards(depth, room)
+                    self.arranged[choice] = arrange(self.writer, cards, self.font)
+                yield self.arranged[choice]
+            if self.writer.brief or depth == 0:
+                yield replace(self.arranged[choice], key=[])
 
-def colours(model: Model, node: int, plan: Arrangement) -> tuple[Any, list[tuple[float, Any]]]:
-    """A node's own colour, and the length and colour of each part of its bar."""
-    value, prediction = model.tree.shares[node], model.nodes["prediction"][node]
-    if model.classes is not None:
-        return class_colour(int(prediction)), [
-            (value[k], class_colour(k)) for k in value.nonzero()[0]
-        ]
-    means = model.nodes["prediction"][list(plan.cards)]
-    place = (prediction - means.min()) / np.ptp(means) if np.ptp(means) else 0.5
-    colour = NUMBER_COLOURS(0.9 * place)  # the far end is too pale for a border
-    return colour, [(0.05 + 0.95 * place, colour), (0.95 - 0.95 * place, PALE)]
+    def fit(self, ax: Axes) -> bool:
+        """Draw the fullest plan that the Axes has room for. Whether that changed anything."""
+        room = np.array(ax.bbox.size) * 72 / ax.figure.dpi
+        for plan in self.plans():
+            largest = min(room / plan.extent)
+            # A brief diagram would sooner lose its key than any size.
+            if largest >= (self.full_scale if self.writer.brief and plan.key else LEAST_SCALE):
+                break
+        # Both go in steps, so that a nudge from the layout redraws nothing.
+        scale = max(LEAST_SCALE, math.floor(100 * largest) / 100)
+        scale = self.full_scale if largest >= self.full_scale else scale
+        plan = plan.spread(np.clip(math.floor(3.6 * largest / scale) / 4, 1, MAX_SPREAD))
+        if (plan, scale) == self.showing:
+            return False
+        for part in self.parts:
+            part.set_visible(False)  # an Axes that is being drawn has already listed it
+            if part.axes:
+                part.remove()
+        self.showing = plan, scale
+        self.parts = self.paint(plan, Pen(ax, self.writer.palette, self.font, scale))
+        return True
 
+    def paint(self, plan: Plan, pen: Pen) -> list[Artist]:
+        nodes = self.writer.model.nodes
+        for node, box in plan.boxes.items():
+            if node > 0:
+                share = nodes["weight"][node] / nodes["weight"][0]
+                pen.branch(plan.boxes[nodes["parent"][node]], box, share, node in self.path)
+            pen.card(plan.cards[node], box, node in self.path)
+        for line, box in plan.key:
+            pen.key_entry(line, box._replace(top=box.top + plan.bottom))
+        return pen.drawn
 
-@dataclass(frozen=True)
-class Pen:
-    ax: Axes
-    transform: Transform
-    scale: float
-
-    def add(self, patch: Any) -> None:
-        patch.set(
-            transform=self.transform,
-            clip_on=False,
-            linewidth=patch.get_linewidth() * self.scale,
-            in_layout=False,
-        )
-        self.ax.add_artist(patch)
-
-    def write(self, line: Line, x: float, y: float, **options: Any) -> None:
-        options = {"ha": "center", "va": "center", "in_layout": False, **LITERAL, **options}
-        size = max(MIN_FONT, line.size * self.scale)
-        self.ax.text(
-            x,
-            y,
-            line.text,
-            size=size,
-            weight=line.weight,
-            color=line.colour,
-            transform=self.transform,
-            **options,
-        )
-
-    def branch(self, parent: Card, child: Card, answer: str, share: float, is_marked: bool) -> None:
-        start, end = parent.top - parent.height, child.top + 11
-        middle = (start + end) / 2
-        points = [
-            (parent.x, start + 6),
-            (parent.x, start),
-            (parent.x, middle),
-            (child.x, middle + 4),
-            (child.x, end),
-            (child.x, child.top - 2),
-        ]
-        curve = Path(points, [Path.MOVETO, Path.LINETO, *[Path.CURVE4] * 3, Path.LINETO])
-        width, colour = 1 + 9 * share, INK if is_marked else "#b4bcc5"
-        self.add(
-            PathPatch(
-                curve, fill=False, edgecolor=colour, linewidth=width, zorder=1 + is_marked / 2
-            )
-        )
-        outwards = -1 if answer == "yes" else 1
-        label = Line(
-            answer, SMALL_FONT, "bold" if is_marked else "normal", INK if is_marked else GREY
-        )
-        self.write(label, child.x + outwards * (width + label.width + 4) / 2, child.top + 7)
-
-    def card(
-        self, card: Card, colour: Any, bar: list[tuple[float, Any]], is_end: bool, is_marked: bool
-    ) -> None:
-        left, inner_width = card.x - card.width / 2, card.width - 2 * PADDING
-        border = INK if is_marked else colour if is_end else "#9aa5b0"
-        self.add(
-            FancyBboxPatch(
-                (left, card.top - card.height),
-                card.width,
-                card.height,
-                "round,pad=0,rounding_size=4",
-                zorder=2,
-                facecolor=tint(colour, 0.15) if is_end else "white",
-                edgecolor=border,
-                linewidth=2.2 if is_marked else 1,
-            )
-        )
-        y = card.top - PADDING
-        for line in card.lines:
-            if line is BAR:
-                x = left + PADDING
-                for share, fill in bar:
-                    size = share * inner_width, BAR_HEIGHT - 3
-                    self.add(
-                        Rectangle(
-                            (x, y - BAR_HEIGHT + 2), *size, facecolor=fill, linewidth=0, zorder=2.5
-                        )
-                    )
-                    x += share * inner_width
-            else:
-                self.write(line, card.x, y - line.height / 2)
-            y -= line.height
-
-    def key(self, key: list[Line], plan: Arrangement) -> None:
-        x = -key_width(key) / 2 + SWATCH / 2
-        for position, line in enumerate(key):
-            y = -plan.height - 2 * MARGIN - line.height / 2
-            if line.colour == INK:  # it names a class
-                corner = (x, y - SWATCH / 2)
-                self.add(
-                    Rectangle(corner, SWATCH, SWATCH, facecolor=class_colour(position), linewidth=0)
-                )
-            self.write(line, x + 1.4 * SWATCH, y, ha="left")
-            x += line.width + 3 * SWATCH
+    def draw(self, renderer: RendererBase) -> None:
+        if isinstance(self.axes, Axes) and self.fit(self.axes):
+            for part in sorted(self.parts, key=Artist.get_zorder):
+                part.draw(renderer)

@@ -1,8 +1,116 @@
-"""Where the boxes of a tree diagram go."""
+"""Where the parts of a tree diagram go. Lengths are in points at a font size of 10."""
 
+from dataclasses import dataclass, replace
 from itertools import zip_longest
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.font_manager import FontProperties
+
+from treelab.plots.cards import Card, Line, Writer
+from treelab.plots.lettering import text_width
+
+LARGE_FONT, SMALL_FONT = 10, 9
+MARGIN, PADDING, BAR_HEIGHT, SWATCH, CARD_GAP, BRANCH_HEIGHT = 6, 4, 9, 9, 8, 30
+LEAST_KEY_WIDTH = 200
 
 Outline = list[tuple[float, float]]  # the left and right edge of a branch at each depth
+
+
+class Box(NamedTuple):
+    x: float  # of its centre
+    top: float
+    width: float
+    height: float
+
+
+def size_of(line: Line) -> float:
+    return SMALL_FONT if line.kind == "small" else LARGE_FONT
+
+
+def weight_of(line: Line, font: FontProperties) -> Any:
+    return "bold" if line.kind == "bold" else font.get_weight()
+
+
+def width_of(line: Line, font: FontProperties) -> float:
+    swatch = 1.4 * SWATCH if line.swatch else 0
+    return swatch + text_width(line.text, size_of(line), weight_of(line, font), font)
+
+
+def height_of(line: Line) -> float:
+    return BAR_HEIGHT if line.kind == "bar" else 1.3 * size_of(line) * (line.text.count("\n") + 1)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Boxes centred on x = 0 and hanging down from y = 0, with the key under them."""
+
+    cards: dict[int, Card]
+    boxes: dict[int, Box]
+    key: list[tuple[Line, Box]]  # measured from the bottom of the lowest box
+
+    @property
+    def bottom(self) -> float:
+        return min(box.top - box.height for box in self.boxes.values())
+
+    @property
+    def extent(self) -> Any:
+        """The width and height of it all."""
+        key = [box for _, box in self.key]
+        width = max(2 * abs(box.x) + box.width for box in [*self.boxes.values(), *key])
+        key_height = max((box.height - box.top for box in key), default=0)
+        return np.array([width, key_height - self.bottom]) + 2 * MARGIN
+
+    def spread(self, by: float) -> "Plan":
+        """The same boxes, further apart."""
+        boxes = {n: box._replace(x=box.x * by, top=box.top * by) for n, box in self.boxes.items()}
+        return replace(self, boxes=boxes)
+
+
+def arrange(writer: Writer, cards: dict[int, Card], font: FontProperties) -> Plan:
+    nodes = writer.model.nodes
+    widths, heights = {}, {}
+    for node, card in cards.items():
+        widths[node] = max(28, *(width_of(line, font) for line in card.lines)) + 2 * PADDING
+        heights[node] = sum(map(height_of, card.lines)) + 2 * PADDING
+    children = {n: (n + 1, int(nodes["right"][n])) for n in cards if nodes["left"][n] in cards}
+    centres = tidy_centres(widths, children, CARD_GAP)
+    left = min(centres[node] - widths[node] / 2 for node in cards)
+    right = max(centres[node] + widths[node] / 2 for node in cards)
+
+    depths = nodes["depth"][list(cards)]
+    rows = np.zeros(depths.max() + 1)
+    np.maximum.at(rows, depths, list(heights.values()))
+    rows += BRANCH_HEIGHT - 6 * writer.brief
+    tops = (rows - rows.cumsum())[depths]
+    boxes = {
+        node: Box(centres[node] - (left + right) / 2, top, widths[node], heights[node])
+        for node, top in zip(cards, tops, strict=True)
+    }
+    return Plan(cards, boxes, flow(writer.key(), max(right - left, LEAST_KEY_WIDTH), font))
+
+
+def flow(groups: list[list[Line]], room: float, font: FontProperties) -> list[tuple[Line, Box]]:
+    """Set the key in centred rows."""
+    rows: list[list[tuple[Line, float]]] = []
+    for group in groups:
+        used = np.inf
+        for line in group:
+            width = width_of(line, font)
+            if used + width > room:
+                rows.append([])
+                used = 0
+            rows[-1].append((line, width))
+            used += width + SWATCH
+    placed, top = [], -1.5 * MARGIN
+    for row in rows:
+        left = -(sum(width + SWATCH for _, width in row) - SWATCH) / 2
+        height = max(height_of(line) for line, _ in row)
+        for line, width in row:
+            placed.append((line, Box(left + width / 2, top, width, height)))
+            left += width + SWATCH
+        top -= height + 2
+    return placed
 
 
 def tidy_centres(

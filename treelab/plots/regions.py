@@ -10,22 +10,11 @@ from matplotlib.colors import Normalize
 
 from treelab.estimators import Tree, check_tree
 from treelab.model import Model
+from treelab.plots.colours import NUMBER_COLOURS, colours_of_classes, tint
+from treelab.plots.lettering import font_size, text_width
 from treelab.plots.scales import Scale, number_scales
-from treelab.plots.style import (
-    ACCENT,
-    FONT,
-    GREY,
-    INK,
-    LITERAL,
-    NUMBER_COLOURS,
-    class_colour,
-    legend,
-    name_axes,
-    note,
-    styled,
-    tint,
-    wrap,
-)
+from treelab.plots.style import axes_for, inside, legend, name_axes, name_axis, note, outside
+from treelab.reading.conditions import name_text
 from treelab.reading.digits import figures_of
 from treelab.table import Array, read_numbers, read_target
 
@@ -62,32 +51,38 @@ def plot_steps(tree: Tree, X: Any, y: Any, ax: Axes | None = None) -> Axes:
     leaves = model.is_leaf  # in reading order, they run from left to right
     edges, means = boxes(model, table, [scale])[leaves, 0], model.nodes["prediction"][leaves]
 
-    ax = styled(ax)
-    ax.scatter(scale.place(table[0]), response, s=14, color=GREY, alpha=0.45, linewidth=0)
-    ax.plot(edges.ravel(), means.repeat(2), color=ACCENT, linewidth=0.7)
-    ax.hlines(means, *edges.T, color=ACCENT, linewidth=2.8)
+    ax = axes_for(ax)
+    palette = inside(ax)
+    ax.scatter(scale.place(table[0]), response, s=14, color=palette.grey, alpha=0.45, linewidth=0)
+    ax.plot(edges.ravel(), means.repeat(2), color=palette.accent, linewidth=0.7)
+    ax.hlines(means, *edges.T, color=palette.accent, linewidth=2.8)
     ax.set_xlim(edges.min(), edges.max())
     scale.mark_ticks(ax.xaxis)
-    name_axes(ax, scale.name, model.target)
+    name_axes(ax, scale.name, name_text(model.target))
     return ax
 
 
-def plot_partition(tree: Tree, X: Any, y: Any, ax: Axes | None = None, key: bool = True) -> Axes:
+def plot_partition(
+    tree: Tree, X: Any, y: Any, ax: Axes | None = None, key: bool = True, *, colors: Any = None
+) -> Axes:
     """The boxes of a tree that was fitted on two columns, under the rows `X`, `y`.
 
     Each box is shaded by its prediction, and earlier cuts are drawn thicker. Rows that lack
-    either value are left out. `key=False` leaves out the legend or colour bar.
+    either value are left out. `key=False` leaves out the legend or colour bar. `colors`
+    is a dict of colours by class, or a list in the order of the legend.
     """
     model = check_tree(tree).model_
     scales = number_scales(model.schema, 2, "plot_partition")
     nodes, table = model.nodes, model.schema.encode(X)
-    edges, points = (
-        boxes(model, table, scales),
-        [scale.place(v) for scale, v in zip(scales, table, strict=True)],
-    )
-    ax = styled(ax, (7.0, 4.8))
-    scatter = scatter_numbers if model.classes is None else scatter_classes
-    fills = scatter(ax, model, points, X, y, key)
+    edges = boxes(model, table, scales)
+    points = np.array([scale.place(values) for scale, values in zip(scales, table, strict=True)])
+    ax = axes_for(ax, (7.0, 4.8))
+    colours = colours_of_classes(model, colors, inside(ax))
+    if model.classes is None:
+        fills = scatter_numbers(ax, model, points, read_numbers(y, X, table.shape[1]), key)
+    else:
+        cells, _ = read_target(y, X, table.shape[1])
+        fills = scatter_classes(ax, model, points, cells, colours, key)
 
     leaf_edges = edges[model.is_leaf]
     corners = np.stack([leaf_edges[:, 0, [0, 1, 1, 0]], leaf_edges[:, 1, [0, 0, 1, 1]]], axis=-1)
@@ -96,7 +91,7 @@ def plot_partition(tree: Tree, X: Any, y: Any, ax: Axes | None = None, key: bool
     # A cut runs from the right child's lowest corner to the left child's highest.
     ends = np.stack([edges[nodes["right"][inner], :, 0], edges[nodes["left"][inner], :, 1]], axis=1)
     widths = np.maximum(0.6, 2.8 * 0.6 ** nodes["depth"][inner])
-    ax.add_collection(LineCollection(list(ends), colors=INK, linewidths=widths))
+    ax.add_collection(LineCollection(list(ends), colors=inside(ax).ink, linewidths=widths))
     ax.set(xlim=edges[0, 0], ylim=edges[0, 1])
     scales[0].mark_ticks(ax.xaxis)
     scales[1].mark_ticks(ax.yaxis)
@@ -110,59 +105,48 @@ def label_boxes(ax: Axes, edges: Array, labels: list[str]) -> None:
     """Write each label in the middle of its box, if there is room."""
     for box, label in zip(edges, labels, strict=True):
         width, height = np.ptp(ax.transData.transform(box.T), axis=0) * 72 / ax.figure.dpi
-        if width > 7 * len(label) and height > 14:
-            note(ax, label, box.mean(axis=1), (0, 0), INK)
+        if width > text_width(label, font_size(), "normal") + 4 and height > 1.4 * font_size():
+            note(ax, label, box.mean(axis=1), (0, 0), inside(ax).ink)
 
 
-def scatter_numbers(
-    ax: Axes, model: Model, points: list[Array], X: Any, y: Any, key: bool
-) -> list[Any]:
+def scatter_numbers(ax: Axes, model: Model, points: Array, response: Array, key: bool) -> list[Any]:
     """Draw the rows, and return the colour of each leaf."""
-    response = read_numbers(y, X, len(points[0]))
-    norm = Normalize(response.min(), response.max())
+    palette, norm = inside(ax), Normalize(response.min(), response.max())
+    outline: dict[str, Any] = {"edgecolor": palette.ink, "linewidth": 0.4}
     dots = ax.scatter(
-        points[0],
-        points[1],
-        c=response,
-        cmap=NUMBER_COLOURS,
-        norm=norm,
-        s=26,
-        edgecolor=INK,
-        linewidth=0.4,
+        points[0], points[1], c=response, cmap=NUMBER_COLOURS, norm=norm, s=26, **outline
     )
     if key:
-        ax.figure.colorbar(dots, ax=ax).set_label(
-            wrap(model.target, 40), size=FONT, color=INK, **LITERAL
-        )
-    return [
-        tint(colour, 0.4)
-        for colour in NUMBER_COLOURS(norm(model.nodes["prediction"][model.is_leaf]))
-    ]
+        bar, ink = ax.figure.colorbar(dots, ax=ax), outside(ax).ink
+        label = name_axis(name_text(model.target), 40)
+        bar.set_label(label, size=ax.yaxis.label.get_fontsize(), color=ink, usetex=False)
+        bar.ax.tick_params(labelcolor=ink, labelsize=font_size("ytick.labelsize"))
+    means = model.nodes["prediction"][model.is_leaf]
+    return [tint(colour, 0.4, palette.paper) for colour in NUMBER_COLOURS(norm(means))]
 
 
 def scatter_classes(
-    ax: Axes, model: Model, points: list[Array], X: Any, y: Any, key: bool
+    ax: Axes, model: Model, points: Array, cells: pd.Series, colours: list[str], key: bool
 ) -> list[Any]:
     """Draw the rows, and return the colour of each leaf."""
-    cells, _ = read_target(y, X, len(points[0]))
-    labels = (
-        pd.Index(model.classes, dtype=object).append(pd.Index(cells.astype(object))).unique()
-    )  # the tree's first
+    palette, known = inside(ax), pd.Index(model.classes, dtype=object)
+    labels = known.append(pd.Index(cells.astype(object))).unique()
     positions = labels.get_indexer(cells.astype(object))
+    unseen = range(len(known), len(labels))  # classes that the tree never met come last
+    order, colours = [*model.class_order, *unseen], [*colours, *map(palette.class_colour, unseen)]
     dots = [
         ax.scatter(
             points[0][positions == k],
             points[1][positions == k],
             s=26,
-            color=class_colour(k),
+            color=colours[k],
             marker=MARKERS[(k + k // len(MARKERS)) % len(MARKERS)],
-            edgecolor="white",
+            edgecolor=palette.paper,
             linewidth=0.5,
         )
-        for k in range(len(labels))
+        for k in order
     ]
     if key and len(labels) <= 2 * len(MARKERS):
-        legend(ax, dots, labels, model.target)
-    return [
-        tint(class_colour(k), 0.2) for k in model.nodes["prediction"][model.is_leaf].astype(int)
-    ]
+        legend(ax, dots, [name_text(labels[k]) for k in order], name_text(model.target))
+    predictions = model.nodes["prediction"][model.is_leaf].astype(int)
+    return [tint(colours[k], 0.2, palette.paper) for k in predictions]

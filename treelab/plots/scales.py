@@ -7,7 +7,8 @@ import pandas as pd
 from matplotlib import dates
 from matplotlib.axis import Axis
 
-from treelab.plots.style import LITERAL, wrap
+from treelab.plots.style import name_axis
+from treelab.reading.conditions import name_text
 from treelab.reading.digits import number_between, time_between
 from treelab.table import Array, Column, Empty, Labels, Schema, Times
 
@@ -22,7 +23,7 @@ class Scale:
     @property
     def name(self) -> str:
         is_duration = isinstance(getattr(self.column, "origin", None), pd.Timedelta)
-        return f"{self.column.name}{' (days)' * is_duration}"
+        return f"{name_text(self.column.name)}{' (days)' * is_duration}"
 
     def place(self, codes: Array) -> Array:
         """Where encoded values fall on the axis. Matplotlib counts time in days."""
@@ -40,7 +41,8 @@ class Scale:
         if isinstance(self.column, Labels):
             levels = self.column.levels
             codes = range(0, len(levels), 1 + (len(levels) - 1) // MAX_LEVEL_TICKS)
-            axis.set_ticks(codes, [wrap(levels[code], 12) for code in codes], **LITERAL)
+            labels = [name_axis(name_text(levels[code]), 12) for code in codes]
+            axis.set_ticks(codes, labels, usetex=False)
         elif isinstance(self.column, Times) and isinstance(self.column.origin, pd.Timestamp):
             axis.set_major_locator(locator := dates.AutoDateLocator())
             axis.set_major_formatter(dates.ConciseDateFormatter(locator))
@@ -48,7 +50,7 @@ class Scale:
     def cut_text(self, below: float, cut: float, above: float) -> str:
         between = float(below), float(cut), float(above)
         if isinstance(self.column, Labels):
-            return f"below {self.column.levels[int(np.ceil(cut))]}"
+            return f"below {name_text(self.column.levels[int(np.ceil(cut))])}"
         return (
             time_between(self.column, *between)
             if isinstance(self.column, Times)

@@ -1,34 +1,40 @@
-"""The house style. It is applied to each Axes, so matplotlib's global settings stay as they are."""
+"""The house style. It is applied to each Axes, so matplotlib's global settings stay as they are.
 
-import textwrap
+Sizes and colours start from those settings. The constants are what the default ones give.
+"""
+
 from collections.abc import Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib import rcParamsDefault
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_rgba
 
-INK, GREY, PALE = "#1f2933", "#5f6b76", "#d5dae0"
-ACCENT = "#882255"  # the one thing that a figure is about
-# Okabe and Ito's colours, which readers with the common kinds of colour blindness can tell apart.
-CLASS_COLOURS = (
-    "#d55e00",
-    "#0072b2",
-    "#009e73",
-    "#cc79a7",
-    "#e69f00",
-    "#56b4e9",
-    "#f0e442",
-    "#000000",
+from treelab.plots.colours import (
+    ACCENT,
+    CLASS_COLOURS,
+    GREY,
+    INK,
+    LINE_COLOURS,
+    NUMBER_COLOURS,
+    PALE,
+    Palette,
+    class_colour,
+    legible,
+    tint,
 )
-# For whatever is not a class. These differ in lightness too.
-LINE_COLOURS = (GREY, ACCENT, "#2a8c7c", "#332288", "#a68a00")
-NUMBER_COLOURS = plt.colormaps["viridis"]
+from treelab.plots.lettering import LITERAL, font_size, text_width, without_math, wrap
+
+__all__ = [
+    "ACCENT", "BACKED", "CLASS_COLOURS", "FONT", "GREY", "INK", "LINE_COLOURS", "LITERAL",
+    "NUMBER_COLOURS", "PALE", "SIZE", "axes_for", "class_colour", "figure_size", "inside", "legend",
+    "name_axes", "name_axis", "note", "outside", "styled", "text_width", "tint", "wrap",
+]  # fmt: skip
 
 SIZE = (7.0, 4.0)  # inches
 FONT = 11  # points
-LITERAL: dict[str, Any] = {"parse_math": False}  # a user's "$" is a dollar sign
 BACKED: dict[str, Any] = {
     "facecolor": "white",
     "edgecolor": "none",
@@ -37,23 +43,57 @@ BACKED: dict[str, Any] = {
 }
 
 
+def outside(ax: Axes) -> Palette:
+    """The colours for what is drawn on the figure's own background."""
+    figures = (ax.figure, ax.get_figure(root=True))
+    return Palette.on(*(figure.patch.get_facecolor() for figure in figures if figure))
+
+
+def inside(ax: Axes) -> Palette:
+    """The colours for what is drawn within the Axes."""
+    background = to_rgba(ax.get_facecolor())
+    return Palette.on(background) if ax.axison and background[3] else outside(ax)
+
+
+def figure_size(usual: tuple[float, float]) -> tuple[float, float]:
+    """The user's `figure.figsize` if they have set one, or else the usual size for their font."""
+    width, height = chosen = plt.rcParams["figure.figsize"]
+    if list(chosen) != list(rcParamsDefault["figure.figsize"]):
+        return width, height
+    growth = max(1, font_size() / 10)
+    return usual[0] * growth, usual[1] * growth
+
+
+def axes_for(ax: Axes | None, size: tuple[float, float] = SIZE) -> Axes:
+    """Where a public plot draws. Under any other layout, `plt.tight_layout()` would complain."""
+    return styled(ax or plt.subplots(figsize=figure_size(size), layout="tight")[1])
+
+
 def styled(ax: Axes | None = None, size: tuple[float, float] = SIZE) -> Axes:
     """Put `ax`, or the Axes of a new figure, in the house style."""
     if ax is None:
         _, ax = plt.subplots(figsize=size, layout="constrained")
+    palette = outside(ax)
     ax.spines[["top", "right"]].set_visible(False)
-    ax.spines[["left", "bottom"]].set_color(GREY)
-    ax.tick_params(which="both", color=GREY, labelcolor=INK, labelsize=FONT - 1)
-    ax.set_prop_cycle(color=LINE_COLOURS)
-    for label in (ax.xaxis.label, ax.yaxis.label):
-        label.set(fontsize=FONT, color=INK, **LITERAL)
-    ax.title.set(fontsize=FONT, color=INK, **LITERAL)
+    ax.spines[["left", "bottom"]].set_color(palette.grey)
+    ax.set_prop_cycle(color=[legible(colour, inside(ax).paper, 3) for colour in LINE_COLOURS])
+    for axis, ticks in ((ax.xaxis, "xtick.labelsize"), (ax.yaxis, "ytick.labelsize")):
+        axis.set_tick_params(
+            which="both", color=palette.grey, labelcolor=palette.ink, labelsize=font_size(ticks)
+        )
+        axis.label.set(fontsize=font_size("axes.labelsize", FONT / 10), color=palette.ink)
+    if not ax.get_title():  # one that the user has written stays as it is
+        ax.title.set(fontsize=font_size("axes.titlesize", FONT / 12), color=palette.ink)
     return ax
 
 
 def name_axes(ax: Axes, x: object, y: object) -> None:
-    ax.set_xlabel(wrap(x, 60))
-    ax.set_ylabel(wrap(y, 40))
+    ax.set_xlabel(name_axis(x, 60), usetex=False)
+    ax.set_ylabel(name_axis(y, 40), usetex=False)
+
+
+def name_axis(name: object, width: int) -> str:
+    return without_math(wrap(name, width, split_words=True))  # an axis cannot grow to fit a word
 
 
 def note(
@@ -63,30 +103,19 @@ def note(
     horizontal = ("right", "center", "left")[int(np.sign(offset[0])) + 1]
     vertical = ("top", "center", "bottom")[int(np.sign(offset[1])) + 1]
     ax.annotate(
-        text, point, offset, textcoords="offset points", ha=horizontal, va=vertical,
-        color=colour, fontsize=FONT - 1, annotation_clip=False, bbox=BACKED, **LITERAL,
+        text, point, offset, textcoords="offset points", ha=horizontal, va=vertical, color=colour,
+        fontsize=font_size(), annotation_clip=False, bbox=BACKED | {"facecolor": inside(ax).paper},
+        **LITERAL,
     )  # fmt: skip
 
 
 def legend(ax: Axes, handles: Sequence[Any], labels: Sequence[object], title: str) -> None:
+    size, ink = font_size("legend.fontsize"), outside(ax).ink
     key = ax.legend(
-        handles, [" "] * len(handles), title=wrap(title), frameon=False, alignment="left",
-        loc="upper left", bbox_to_anchor=(1, 1), fontsize=FONT - 1, title_fontsize=FONT - 1,
+        handles, [" "] * len(handles), title=wrap(title, split_words=True), frameon=False,
+        alignment="left", loc="upper left", bbox_to_anchor=(1, 1), fontsize=size,
+        title_fontsize=size,
     )  # fmt: skip
-    key.get_title().set(**LITERAL)
+    key.get_title().set(color=ink, **LITERAL)
     for text, label in zip(key.get_texts(), labels, strict=True):  # a legend would skip "_name"
-        text.set(text=wrap(label), **LITERAL)
-
-
-def class_colour(position: int) -> str:
-    return CLASS_COLOURS[position % len(CLASS_COLOURS)]
-
-
-def tint(colour: Any, strength: float) -> tuple[float, float, float]:
-    """The colour, mixed with white."""
-    red, green, blue = (1 - strength * (1 - part) for part in to_rgb(colour))
-    return red, green, blue
-
-
-def wrap(text: object, width: int = 24) -> str:
-    return textwrap.fill(str(text), width, break_on_hyphens=False, max_lines=8, placeholder=" …")
+        text.set(text=wrap(label, split_words=True), color=ink, **LITERAL)
