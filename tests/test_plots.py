@@ -1,4 +1,5 @@
 import io
+import pickle
 import subprocess
 import sys
 from itertools import combinations
@@ -209,6 +210,7 @@ def test_titles_are_on_the_canvas_and_cover_nothing(titanic, font, own_figure):
 
 def test_a_diagram_follows_its_figure_when_that_is_resized(titanic):
     ax = tl.plot_tree(tl.ClassificationTree().fit(*titanic))
+    ax = pickle.loads(pickle.dumps(ax))  # a saved figure must do so too
     whole = len(cards(ax))
     for size, is_whole in [((4, 3), False), ((20, 20), True)]:
         ax.figure.set_size_inches(size)

@@ -110,7 +110,7 @@ class Diagram(Artist):
         """From the fullest to the smallest."""
         for depth in range(self.depth, -1, -1):
             for room in ROOMS_FOR_LEVELS:
-                if (choice := (depth, room, findfont(self.font))) not in self.arranged:
+                if (choice := (depth, room, str(findfont(self.font)))) not in self.arranged:
                     cards = self.writer.cards(depth, room)
                     self.arranged[choice] = arrange(self.writer, cards, self.font)
                 yield self.arranged[choice]
