@@ -102,8 +102,8 @@ import signal, numpy as np, treelab as tl
 from treelab.core import growth
 signal.signal(signal.SIGINT, signal.default_int_handler)
 tree = tl.ClassificationTree(cp=0, min_samples_split=2).fit([[0], [1]], ["a", "b"])
-before, workspace = tree.to_json(), growth.workspace
-growth.workspace = lambda *given: (workspace(*given), print("growing", flush=True))[0]
+before, fill = tree.to_json(), growth.fill
+growth.fill = lambda *given: (fill(*given), print("growing", flush=True))[0]
 try:  # a chain of a million leaves, which would take hours
     tree.fit(np.arange(10**6)[:, None], np.arange(10**6) % 2)
 except KeyboardInterrupt:

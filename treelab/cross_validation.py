@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treelab.core import growth, routing
+from treelab.core import routing
 from treelab.core.held_out import held_out_sums
 from treelab.core.records import TIE, Array
 from treelab.core.search import scramble
@@ -27,18 +27,16 @@ def cross_validate(
     path, root = path_columns(model), model.nodes[0]
     root_alpha = np.sqrt(path["alpha"])
     typical_alphas = np.append(np.inf, root_alpha[1:] * root_alpha[:-1])  # geometric means
-    problem = training.for_its_own_rows().problem
+    training = training.for_its_own_rows()
+    problem = training.problem
 
     def score(numbered: tuple[int, Fold]) -> tuple[Array, Array]:
         number, fold = numbered
-        times = training.times_drawn(fold.kept)
-        share = (
-            training.weights[fold.kept].sum() / root.weight
-        )  # it has about this much of the risk
+        # A fold has about the same share of the root's risk as of its weight.
+        share = training.weights[fold.kept].sum() / root.weight
         # This cp is low enough to keep every split that the table's last alpha could keep.
-        tree = growth.grow(
-            problem, times, model.cp * share / times.max(), scramble(training.seed, number)
-        )
+        cp = model.cp * share / np.bincount(fold.kept).max()
+        tree = training.grow(fold.kept, cp, scramble(training.seed, number))
         leaves = routing.leaves_of(
             tree, routing.signposts(tree), problem.columns.table[:, fold.held]
         )

@@ -43,9 +43,13 @@ class Model:
         """The split of each node that has one."""
         return self.tree.questions[self.nodes["first_question"][~self.is_leaf]]
 
+    @cached_property
+    def _predictions(self) -> Array:
+        numbers = self.nodes["prediction"]
+        return numbers.copy() if self.classes is None else self.classes[numbers.astype(int)]
+
     def predictions(self, nodes: Array) -> Array:
-        numbers = self.nodes["prediction"][nodes]
-        return numbers if self.classes is None else self.classes[numbers.astype(int)]
+        return self._predictions.take(nodes)
 
     def pruned(self, cp: float) -> "Model":
         tree = pruning.prune(self.tree, cp * self.nodes["risk"][0])

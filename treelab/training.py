@@ -1,5 +1,6 @@
 """A checked table, ready for one tree or for many to be grown on it."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from numbers import Integral
 from typing import Any, NamedTuple, TypeVar
@@ -12,6 +13,8 @@ from tqdm import tqdm
 from treelab import settings
 from treelab.core import growth, pruning
 from treelab.core.problem import ENTROPY, GINI, Columns, Problem, Target
+from treelab.core.records import Tree
+from treelab.core.workspace import workspace
 from treelab.model import Model
 from treelab.table import (
     Array,
@@ -41,18 +44,22 @@ class Training(NamedTuple):
     class_order: list[int]
     cp: float  # to grow at
     seed: int  # for the choice of columns
+    of_thread: threading.local  # each keeps its workspace from one tree to the next
 
-    def times_drawn(self, rows: Array) -> Array:
-        """How often a sample holds each row of the table."""
-        times = np.bincount(rows, minlength=len(self.weights))
-        times[self.absent] = 0
-        if not np.count_nonzero(times):
+    def grow(self, rows: Array, cp: float, seed: int) -> Tree:
+        """A tree on some rows, which may repeat. It is not yet pruned."""
+        times_drawn = np.bincount(rows, minlength=len(self.weights))
+        times_drawn[self.absent] = 0
+        if not np.count_nonzero(times_drawn):
             raise ValueError("Every row of one sample or fold has a weight of zero.")
-        return times
+        work = getattr(self.of_thread, "work", None)
+        if work is None or work.lines.shape[1] < len(rows):
+            work = self.of_thread.work = workspace(self.problem, len(rows))
+        return growth.grow(self.problem, work, times_drawn, cp, seed)
 
     def model(self, rows: Array) -> Model:
         """Grow a tree on some rows, and prune it."""
-        grown = growth.grow(self.problem, self.times_drawn(rows), self.cp, self.seed)
+        grown = self.grow(rows, self.cp, self.seed)
         tree = pruning.prune(grown, self.cp * grown.nodes[0]["risk"])
         return Model(tree, self.schema, self.target, self.classes, self.class_order, self.cp)
 
@@ -107,6 +114,7 @@ def prepare(tree: Any, X: Any, y: Any, sample_weight: Any = None) -> Training:
         class_order=order,
         cp=cp,
         seed=settings.seed_of(tree.random_state) if limits.max_features < n_columns else 0,
+        of_thread=threading.local(),
     )
 
 

@@ -21,7 +21,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 config: Any = numba.config
 # For speed, Numba neither tracks who uses each array (so it cannot make one) nor tests for x / 0.
-OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+# The last option leaves out a way for C to call the functions, which shortens the compile.
+OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def cache_folder() -> Path:

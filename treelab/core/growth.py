@@ -23,7 +23,7 @@ from treelab.core.records import (
 from treelab.core.routing import answer, route
 from treelab.core.search import best_split, order_columns, prepare_search, scramble
 from treelab.core.surrogates import Votes, best_surrogates, count_votes
-from treelab.core.workspace import Workspace, partition, workspace
+from treelab.core.workspace import Workspace, fill, partition
 
 CELLS_PER_SLICE = 100_000  # compiled code is deaf to Ctrl-C, so it returns after this much work
 
@@ -31,13 +31,14 @@ CELLS_PER_SLICE = 100_000  # compiled code is deaf to Ctrl-C, so it returns afte
 PENDING = record(start=np.int64, stop=np.int64, parent=np.int64, seed=np.int64)
 
 
-def grow(problem: Problem, times_drawn: Array, cp: float, seed: int) -> Tree:
+def grow(problem: Problem, work: Workspace, times_drawn: Array, cp: float, seed: int) -> Tree:
     """Grow a tree on a sample that holds each row of the table so many times.
 
     It is not yet pruned, but it lacks the splits that pruning at `cp` would be sure to remove.
     """
-    work, limits = workspace(problem, times_drawn), problem.limits
-    n, levels_per_node = work.lines.shape[1], len(work.offered_levels)
+    n = fill(problem.columns.lines, times_drawn, work.lines)
+    work.was_routed.fill(False)
+    limits, levels_per_node = problem.limits, len(work.offered_levels)
     most_leaves = min(max(1, n // limits.min_leaf), 2 ** min(limits.max_depth, 32))
     tree = Tree.with_room_for(
         nodes=2 * most_leaves,

@@ -5,7 +5,7 @@ import numpy as np
 from treelab.core.compiling import compiled, entry_point
 from treelab.core.records import LEFT, NONE, RIGHT, UNPLACED, Array, Record, Tree, record
 
-ROWS_PER_SLICE = 4096  # few enough for the processor's cache, and for Ctrl-C to be noticed
+ROWS_PER_SLICE = 4000  # few enough for the processor's cache, and for Ctrl-C to be noticed
 
 # A node in 16 bytes. Most steps need no more, and a large tree then fits in the processor's cache.
 SIGNPOST = record(

@@ -14,7 +14,7 @@ import numpy as np
 
 from treelab.core.compiling import compiled, entry_point
 from treelab.core.cuts import Scorer
-from treelab.core.problem import ENTRY, MISSING, Columns, Problem
+from treelab.core.problem import ENTRY, MISSING, Problem
 from treelab.core.records import LEFT, LEVEL, QUESTION, Array
 from treelab.core.subsets import Scrap
 
@@ -30,41 +30,36 @@ class Workspace(NamedTuple):
     scrap: Scrap
 
 
-def workspace(problem: Problem, times_drawn: Array) -> Workspace:
-    """For a tree on a sample that holds each row of the table so many times."""
+def workspace(problem: Problem, n: int) -> Workspace:
+    """For one tree after another, each on a sample of up to n rows."""
     n_columns, n_rows = problem.columns.table.shape
-    n, n_levels = int(times_drawn.sum()), int(problem.columns.n_levels.sum())
-    work = Workspace(
+    n_levels = problem.columns.n_levels
+    offers = np.zeros(n_columns, QUESTION)
+    offers["column"] = np.arange(n_columns)
+    offers["n_levels"] = n_levels  # 0 marks a cut. Each node will set its own number of levels
+    offers["first_level"] = n_levels.cumsum() - n_levels  # its own stretch of `offered_levels`
+    return Workspace(
         lines=np.empty((n_columns + 1, n), ENTRY),
         sides=np.empty(n_rows, np.int8),
-        was_routed=np.zeros(n_rows, bool),
-        offers=np.empty(n_columns, QUESTION),
-        offered_levels=np.empty(n_levels, LEVEL),
+        was_routed=np.empty(n_rows, bool),
+        offers=offers,
+        offered_levels=np.empty(n_levels.sum(), LEVEL),
         column_order=np.empty(n_columns, np.int64),
         scorer=Scorer.of(problem.target, problem.limits.min_leaf, n),
-        scrap=Scrap.of(n, n_columns + n_levels, len(problem.target.costs)),
+        scrap=Scrap.of(n, n_columns + n_levels.sum(), len(problem.target.costs)),
     )
-    fill(problem.columns, times_drawn, work.lines, work.offers)
-    return work
 
 
 @entry_point
-def fill(columns: Columns, times_drawn: Array, lines: Array, offers: Array) -> None:
+def fill(table_lines: Array, times_drawn: Array, lines: Array) -> int:
     """A sample needs no new sort: walk the table's lines, and repeat each row as it was drawn."""
     for number in range(len(lines)):
         n = 0
-        for entry in columns.lines[number]:
+        for entry in table_lines[number]:
             for _ in range(times_drawn[entry.row]):
                 lines[number, n] = entry
                 n += 1
-    first_level = 0
-    for column, n_levels in enumerate(
-        columns.n_levels
-    ):  # each has its own stretch of `offered_levels`
-        offers[column].column = column
-        offers[column].first_level = first_level
-        offers[column].n_levels = n_levels  # each node will lower this to those that it has
-        first_level += n_levels
+    return n
 
 
 @compiled
