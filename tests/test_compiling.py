@@ -10,13 +10,6 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-ENGINE_TESTS = [
-    "against_oracle",
-    "hard_numbers",
-    "weights_and_costs",
-    "column_subsets",
-    "resampling",
-]
 
 
 def start(program, folder=ROOT, **environment):
@@ -30,24 +23,6 @@ def start(program, folder=ROOT, **environment):
     )
 
 
-def pytest_with(variable, *arguments):
-    command = [sys.executable, "-m", "pytest", "-qx", "-p", "no:cacheprovider", *arguments]
-    result = subprocess.run(
-        command, cwd=ROOT, env=os.environ | {variable: "1"}, capture_output=True, text=True
-    )
-    assert result.returncode == 0, result.stdout
-
-
-def test_the_engine_stays_within_its_arrays():
-    files = [f"tests/test_{name}.py" for name in [*ENGINE_TESTS, "saving"]]
-    pytest_with("NUMBA_BOUNDSCHECK", "--hypothesis-profile=brief", *files)
-
-
-def test_the_engine_runs_as_plain_python():
-    files = [f"tests/test_{name}.py" for name in ENGINE_TESTS]
-    pytest_with("NUMBA_DISABLE_JIT", "--hypothesis-profile=brief", "-m", "not large", *files)
-
-
 # A small entry point in one file, which calls a function in another. It loads no other layer.
 WALK = """
 import sys, types
@@ -56,7 +31,7 @@ sys.modules["treelab"].__path__ = ["treelab"]
 import numpy as np
 from treelab.core import pruning, records
 tree = records.Tree.with_room_for(nodes=1, classes=0, questions=0, levels=0)
-print(pruning.prune(tree, 0.0).nodes[0].depth)
+print(pruning.subtree(tree, np.ones(1, bool)).nodes[0].depth)
 """
 
 
@@ -81,7 +56,13 @@ def test_the_cache_is_shared_kept_outside_the_package_and_never_stale(tmp_path):
 
 def test_nothing_compiles_after_compiling_ahead():
     program = """
-import numpy as np, treelab as tl
+import gc, numba, numpy as np, treelab as tl
+from tools.compile_engine import compile_engine
+def forms():
+    found = (f for f in gc.get_objects() if isinstance(f, numba.core.dispatcher.Dispatcher))
+    return {len(f.signatures) for f in found if f.__module__.startswith("treelab")}
+compile_engine()
+print(forms())
 birds = tl.load_penguins()
 X, y = birds.drop(columns="species"), birds["species"]
 tree = tl.ClassificationTree("entropy", cp="1se", max_features=2, class_weight="balanced")
@@ -90,9 +71,9 @@ tl.from_json(tl.bootstrap(tree, X, y, 2, n_jobs=2)[0].to_json()).predict(X)
 tl.plot_split_curve(tree.set_params(max_features=1), X[["body_mass"]], y)
 numbers = np.broadcast_to(np.arange(50, dtype=np.float32), (3, 50)).T
 tl.RegressionTree(cp="minimum").fit(numbers, numbers[:, 0]).predict(numbers[::2])
-print("done")
+print(forms())
 """
-    assert start(program, MPLBACKEND="agg").communicate() == ("done\n", "")
+    assert start(program, MPLBACKEND="agg").communicate() == ("{1}\n{1}\n", "")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

@@ -13,6 +13,7 @@ def compile_engine() -> None:
     """Reach every entry point once. Each has one compiled form, whatever the table."""
     X, y = pd.DataFrame({"x": list("aabb")}), [0, 0, 1, 1]
     tree = tl.RegressionTree(min_samples_split=2, cp="minimum", cv=4).fit(X, y)
+    tree.prune(leaves=1)
     with warnings.catch_warnings(action="ignore"):
         tree.predict(X.assign(x="unseen"))
     problem = prepare(tree, X, y).problem
