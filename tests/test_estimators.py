@@ -56,5 +56,6 @@ def test_prune_returns_a_tree_that_its_settings_reproduce(titanic):
 def test_other_libraries_may_reset_the_feature_names(titanic):
     tree = tl.ClassificationTree().fit(*titanic)
     tree.feature_names_in_ = None  # as shap does
+    assert tree.score(titanic[0].to_numpy(), titanic[1]) > 0.8  # with no warning
     assert tree.fit(*titanic).feature_names_in_.tolist() == list(titanic[0])
     assert not hasattr(tree.fit([[0], [1]], [0, 1]), "feature_names_in_")

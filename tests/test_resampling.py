@@ -217,6 +217,13 @@ def test_a_tree_that_prunes_itself_does_what_one_would_by_hand(titanic, rule):
     assert tree.cp == rule and 1 < tree.n_leaves_ < grown.n_leaves_
 
 
+def test_a_sample_with_few_groups_gets_fewer_folds():
+    group = np.arange(60) // 5
+    tree = tl.RegressionTree(cp="1se")
+    (fitted,) = tl.bootstrap(tree, group[:, None], group, samples=1, groups=group)
+    assert fitted.n_leaves_ > 1
+
+
 @pytest.mark.large
 def test_the_copies_of_a_bootstrap_row_stay_in_one_fold():
     rng = np.random.default_rng(0)

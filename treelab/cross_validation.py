@@ -83,11 +83,11 @@ def first_within(table: pd.DataFrame, standard_errors: float) -> int:
     return int(np.argmax(errors <= limit * (1 + TIE)))
 
 
-def fit_rows(tree: Any, training: Training, rows: Array, groups: Array | None) -> Model:
+def fit_rows(tree: Any, training: Training, rows: Array, groups: Array | None, cv: Any) -> Model:
     """Fit some rows with a tree's settings: at its cp, or at the one that its rule chooses."""
     if not isinstance(tree.cp, str):
         return training.model(rows)
-    folds = make_folds(training, rows, tree.cv, groups, tree.random_state)
+    folds = make_folds(training, rows, cv, groups, tree.random_state)
     model = training.model(rows)
     table = cross_validate(training, model, folds)
     chosen = first_within(table, standard_errors=1 if tree.cp == "1se" else 0)

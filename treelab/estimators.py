@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -59,7 +60,7 @@ class Tree(BaseEstimator):
         training = prepare(self, X, y, sample_weight)
         rows = np.arange(len(training.weights))
         labels = None if groups is None else read_groups(groups, X, len(rows))
-        return adopt(self, fit_rows(self, training, rows, labels))
+        return adopt(self, fit_rows(self, training, rows, labels, self.cv))
 
     def predict(self, X: Any) -> Array:
         """The mean of the leaf that each row reaches; or its commonest, or least costly, class."""
@@ -68,7 +69,10 @@ class Tree(BaseEstimator):
     def apply(self, X: Any) -> Array:
         """The leaf that each row reaches, numbered as in `nodes` and `rules`."""
         model = self.model_
-        return model.leaves_of(model.schema.encode(X, type(self).__name__), X)
+        schema = model.schema
+        if getattr(self, "feature_names_in_", ()) is None:  # as shap sets it, to pass arrays
+            schema = replace(schema, is_named=False)
+        return model.leaves_of(schema.encode(X, type(self).__name__), X)
 
     def prune(self, cp: float | None = None, *, leaves: int | None = None) -> Self:
         """A new fitted tree: the best subtree at `cp`, or the largest with at most `leaves`.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -89,13 +90,16 @@ def bootstrap(
         n_samples = check_count("samples", samples, 1, ", or a list of arrays of row positions")
         rows = np.flatnonzero(training.weights)
         longest, draws = n, islice(draw_groups(rows, labels[rows], rng), n_samples)
-    folds_each = tree.cv if isinstance(tree.cp, str) and isinstance(tree.cv, int) else 0
-    check_workload(n_samples * (1 + folds_each), longest)
-    seed = scramble(training.seed, int(rng.spawn(1)[0].integers(2**32)))
+    n_folds = int(tree.cv) if isinstance(tree.cp, str) and isinstance(tree.cv, Integral) else 0
+    check_workload(n_samples * (1 + n_folds), longest)
+    own_seed = random_state if isinstance(random_state, Integral) else rng.integers(2**32)
+    seed = scramble(training.seed, int(own_seed))
 
     def fit(numbered: tuple[int, Array]) -> Model:
         number, rows = numbered
-        return fit_rows(tree, training._replace(seed=scramble(seed, number)), rows, labels)
+        # A sample holds only about two thirds of the groups, which may be too few for cv.
+        cv = min(n_folds, len(pd.unique(labels[rows]))) if n_folds else tree.cv
+        return fit_rows(tree, training._replace(seed=scramble(seed, number)), rows, labels, cv)
 
     return fitted_copies(tree, on_threads(fit, enumerate(draws), n_samples, n_jobs, progress))
 
