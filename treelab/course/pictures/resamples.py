@@ -1,0 +1,44 @@
+"""Pictures of bootstrap samples, and of what they say about a split."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+from numpy.typing import ArrayLike
+
+from treelab.course import charts
+from treelab.plots.style import ACCENT, FONT, GREY, INK, name_axes, note, styled
+
+
+def times_drawn(samples: dict[str, ArrayLike], n_rows: int) -> list[Axes]:
+    """A panel for each sample, with a stack of dots for the copies of each row."""
+    size = (6.4, 0.4 + 1.25 * len(samples))
+    axes = charts.panels(*samples, columns=1, size=size, sharex=True)
+    tallest = max(np.bincount(rows).max() for rows in samples.values())
+    for ax, rows in zip(axes, samples.values(), strict=True):
+        drawn = pd.Series(rows)
+        ax.scatter(drawn, drawn.groupby(drawn).cumcount(), s=110, color=ACCENT)
+        for row in np.setdiff1d(np.arange(n_rows), drawn):
+            ax.text(row, 0, "out", ha="center", va="center", color=GREY, size=FONT)
+        ax.set(xticks=range(n_rows), yticks=[], ylim=(-0.7, tallest - 0.3))
+        ax.spines["left"].set_visible(False)
+    name_axes(axes[-1], "row of the data", "")
+    return axes
+
+
+def share_against_lead(surveys: pd.DataFrame, ours: tuple[float, float], fresh: float) -> Axes:
+    """Each survey's bootstrap `share` against its `lead`, with the share among fresh surveys."""
+    ax = styled(size=(6.6, 4.2))
+    ax.scatter(surveys["lead"], surveys["share"], s=26, color=GREY, alpha=0.6, linewidth=0)
+    ax.scatter(*ours, s=90, color=ACCENT)
+    note(ax, "our survey", ours, (7, -5))
+    ax.axhline(fresh, color=INK, linestyle="--", linewidth=1)
+    note(ax, "share among\nfresh surveys", (ax.get_xlim()[0], fresh), (6, 4), INK)
+    ax.set_ylim(-0.03, 1.03)
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    name_axes(
+        ax,
+        "temperature's lead over moisture in the survey (SSE)",
+        "bootstrap roots on temperature",
+    )
+    return ax
