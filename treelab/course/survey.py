@@ -7,29 +7,31 @@ import pandas as pd
 
 from treelab.course.r_random import RRandom
 
-PLOTS_A_SITE = 40
+QUADRATS_A_SITE = 40
 
 
 def simulate_survey(n_sites: int, seed: int) -> pd.DataFrame:
-    """Plots searched for a rare orchid, which likes damp, lime-rich soil and some grazing.
+    """Quadrats searched for a rare orchid, which likes damp, lime-rich, grazed ground.
 
     Each site also has its own luck, which no column records. Elevation and date do not matter, but
     they differ from site to site, so a tree can use them to recognise a lucky one.
     """
-    random, n = RRandom(seed), n_sites * PLOTS_A_SITE
+    random = RRandom(seed)
+    n = n_sites * QUADRATS_A_SITE
 
     def of_site(values: np.ndarray) -> np.ndarray:
-        return values.repeat(PLOTS_A_SITE)
+        return values.repeat(QUADRATS_A_SITE)
 
     def pick(levels: list[str]) -> np.ndarray:
         return np.array(levels)[(len(levels) * random.uniform(n)).astype(int)]
 
-    ph, moisture = 6.2 + 0.9 * random.normal(n), 10 + 70 * random.uniform(n)
-    grazing, habitat = pick(["None", "Light", "Heavy"]), pick(["Fen", "Heath", "Meadow"])
-    is_suitable = (ph > 6.5) & (moisture > 45)
-    log_odds = (
-        -5 + is_suitable * np.where(grazing == "None", 2, 6) + 3 * of_site(random.normal(n_sites))
-    )
+    ph = 6.2 + 0.9 * random.normal(n)
+    moisture = 10 + 70 * random.uniform(n)
+    grazing = pick(["None", "Light", "Heavy"])
+    habitat = pick(["Fen", "Heath", "Meadow"])
+    is_suitable = (ph > 6.5) & (moisture > 45) & (grazing != "None")
+    # Over all sites, the orchid is in about 4 in 10 suitable quadrats and 1 in 25 of the others.
+    log_odds = -5.3 + 4.5 * is_suitable + 2.5 * of_site(random.normal(n_sites))
     days = of_site((60 * random.uniform(n_sites)).astype(int))
     elevation = of_site(200 + 1200 * random.uniform(n_sites)) + 2 * random.normal(n)
     return pd.DataFrame({
@@ -46,8 +48,10 @@ def simulate_survey(n_sites: int, seed: int) -> pd.DataFrame:
 
 
 def survey_export() -> io.StringIO:
-    """The survey of 40 sites, as a spreadsheet in continental Europe would save it."""
-    survey = simulate_survey(40, seed=3)
+    """The survey of 100 sites, as a spreadsheet in continental Europe would save it."""
+    # A real split's gain grows with the number of sites, and that of a lucky split does not. With
+    # this many, the weakest real split should gain a few times as much as the best lucky one.
+    survey = simulate_survey(100, seed=0)
     survey.loc[7::41, "habitat"] = survey["habitat"].str.lower()
     survey.loc[11::53, "habitat"] += " "
     survey["moisture"] = survey["moisture"].fillna(-999).astype(int)
