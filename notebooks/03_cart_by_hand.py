@@ -13,71 +13,210 @@
 #     name: python3
 # ---
 
-# %% [markdown] unchecked={"60": "an estimate of reading time"}
+# %% [markdown] unchecked={"75": "an estimate of reading time", "85": "an estimate of reading time"}
 # # Lesson 3. CART by hand
 #
 # Does moisture make plants grow? In this lesson's data the answer is "it depends on the
-# temperature", and a tree will find that out without being told.
+# temperature". Can a tree find that out without being told?
 #
-# You will write the whole of CART for regression in three short functions, and show that they give
-# the same tree as treelab, scikit-learn and R. Then you will see what a greedy search misses.
-# Allow about 60 minutes.
+# By the end you can:
 #
-# ## A problem with two regimes
+# - grow a regression tree with a pencil, and then with three short functions of your own;
+# - read a tree as a map, and control its size;
+# - say when taking the best split at each step does not give the best tree;
+# - find your three functions inside treelab.
 #
-# The data are simulated, so for once we know the truth. Each row is a plot of land, with a
-# temperature and a moisture drawn evenly from a fixed range. This is the recipe for the mean
-# biomass.
+# Allow about 75 minutes for the first part and 85 for the second, exercises included.
+#
+# ## Part 1. A whole tree in three functions
+#
+# ### A survey of plants
+#
+# Ecologists study vegetation by marking out small squares of ground, called **quadrats**. Each row
+# of our table is a quadrat, with its temperature, its moisture and its biomass, which is the
+# weight of the plants on it.
 
 # %%
 import numpy as np
+import pandas as pd
 
 import treelab as tl
-from treelab.course import check, folded, illustrations, show, slider
+from treelab.course import charts, check, folded, show, slider
+from treelab.course.pictures import splitting
 
-
-def true_mean(temperature, moisture):
-    regime = np.where(temperature < 5, 2 + 0.9 * moisture, 11 - 0.8 * moisture)
-    return regime + 1.2 * ((temperature > 7) & (moisture > 6))
-
-
-# %% [markdown]
-# Where the temperature is below 5, wetter plots grow more. Above it they grow less, apart from a
-# bonus of 1.2 in the warm, wet corner.
+# %%
+survey = tl.load_biomass()
+X = survey[["temperature", "moisture"]]
+y = survey["biomass"]
+print(len(survey), "quadrats")
 
 # %% tags=["hide-input"]
-grid = illustrations.biomass_grid()
-axes = illustrations.surfaces({"": true_mean(grid["temperature"], grid["moisture"])})
+axes = charts.panels("Cooler half of the range", "Warmer half of the range", sharey=True)
+for ax, (_, rows) in zip(axes, survey.groupby(X["temperature"] >= 5), strict=True):
+    charts.dots(rows["moisture"], rows["biomass"], ax).set(xlabel="moisture", ylabel="biomass")
 show(
     axes,
+    "two-regimes",
+    title="Moisture helps cool quadrats and harms warm ones",
+    caption="The 240 quadrats, in two groups by temperature.",
+    alt="Two scatters of biomass against moisture. Among the cool quadrats biomass rises with "
+    "moisture, and among the warm ones it falls.",
+)
+
+# %% [markdown]
+# This is an interaction, and a strong one. A linear regression on the two predictors has only one
+# slope for moisture, so the rise and the fall would nearly cancel. We would have to tell it where
+# the temperature changes things. A tree needs no such formula.
+#
+# The data are simulated, so for once we know the truth and can check what a tree tells us. We call
+# one simulated data set a **survey**. Temperature and moisture are drawn evenly from a fixed
+# range, and this is the recipe for the mean biomass.
+
+
+# %%
+def true_mean(temperature, moisture):
+    cool = 2 + 0.9 * moisture
+    warm = 11 - 0.8 * moisture
+    bonus = 1.2 * ((temperature > 7) & (moisture > 6))
+    return np.where(temperature < 5, cool, warm) + bonus
+
+
+# %% tags=["hide-input"]
+from treelab.course import illustrations
+
+grid = illustrations.biomass_grid()
+show(
+    illustrations.surfaces({"": true_mean(grid["temperature"], grid["moisture"])}),
     "true-biomass-surface",
-    title="Moisture helps cool plots and harms warm ones",
-    caption="The true mean biomass. The regimes meet at a temperature of 5.",
+    title="The truth has two regimes, with a sharp boundary",
+    caption="The true mean biomass. The regimes meet halfway along, and the warm, wet "
+    "corner has a bonus of 1.2.",
     alt="A map of temperature against moisture. In the left half biomass rises towards the "
     "top, and in the right half it rises towards the bottom, with a sharp edge between "
     "the halves and a slightly raised patch at the top right.",
 )
 
 # %% [markdown]
-# The biomass that we observe is that mean plus normal noise.
+# The biomass that we observe is that mean plus **noise**: a random amount, drawn afresh for each
+# quadrat from a normal distribution with a standard deviation of two.
 
-# %%
-plots = tl.load_biomass()
-X, y = plots[["temperature", "moisture"]], plots["biomass"]
-noise = y - true_mean(X["temperature"], X["moisture"])
-print(f"{len(plots)} plots; the noise has a standard deviation of {noise.std():.2f}")
-
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Look at the map. Which pair of quadrats should have the most biomass?
+#
+# <details><summary>A cool, dry one and a warm, wet one</summary>
+#
+# No. Those are the darker corners, where the least grows.
+#
+# </details>
+# <details><summary>Any two wet ones</summary>
+#
+# No. Along the top of the map, only the cool half is bright.
+#
+# </details>
+# <details><summary>A cool, wet one and a warm, dry one</summary>
+#
+# Yes. The bright corners are diagonally opposite, so no single question can put both on one side
+# and both dark corners on the other.
+#
+# </details>
 
 # %% [markdown]
-# A linear model, or any other that adds up one effect for each predictor, would do badly on these
-# 240 plots: the effect of moisture changes sign. We would have to tell it about the threshold and
-# the interaction. A tree assumes no formula. It carves the map into boxes, and predicts a mean in
-# each.
+# ### A tree with a pencil
 #
-# ## Find the best split
+# Start with a made-up survey that has two quadrats in each corner of the map.
+
+# %%
+tiny = pd.DataFrame({
+    "temperature": [2, 2, 2, 2, 8, 8, 8, 8],
+    "moisture": [2, 2, 8, 8, 2, 2, 8, 8],
+    "biomass": [3, 5, 8, 10, 9, 11, 5, 7],
+})
+tiny
+
+# %% [markdown]
+# Each predictor has only two values, so it offers one cut, halfway between them. We score the cuts
+# with the formula of [lesson 2](02_penguin_sse_split.ipynb),
 #
-# This is the search from lesson 2, with two additions. It loops over the columns, and it passes
-# over any cut that would leave fewer than `min_leaf` rows on a side.
+# $$ \text{gain} = \frac{n_L n_R}{n} \, (\bar y_L - \bar y_R)^2 , $$
+#
+# for which we need only the mean of each side.
+
+# %%
+for column in ["temperature", "moisture"]:
+    left, right = tiny.groupby(column)["biomass"].mean()
+    gain = 4 * 4 / 8 * (left - right) ** 2
+    print(f"{column}: means {left} and {right}, gain {gain}")
+
+# %% [markdown]
+# *The root.* Either cut puts four quadrats on each side, so the factor in front is four times four
+# over eight, or two.
+#
+# - Temperature gains $2 \times (6.5 - 8.0)^2 = 4.5$.
+# - Moisture gains $2 \times (7.0 - 7.5)^2 = 0.5$.
+#
+# Temperature wins. Now comes the one new idea of this lesson. *Cover up the warm quadrats, and
+# treat the cool ones as a new, smaller survey.* Then do the same with the warm ones.
+
+# %%
+for temperature, side in tiny.groupby("temperature"):
+    left, right = side.groupby("moisture")["biomass"].mean()
+    gain = 2 * 2 / 4 * (left - right) ** 2
+    print(f"temperature {temperature}: means {left}, {right}, gain {gain}")
+
+# %% [markdown]
+# Within each side the temperatures are all equal, so only moisture offers a cut. It puts two
+# quadrats on each side, and the factor is $2 \times 2 / 4 = 1$.
+#
+# - *The cool child.* Moisture gains $(4.0 - 9.0)^2 = 25.0$.
+# - *The warm child.* Moisture gains $(10.0 - 6.0)^2 = 16.0$.
+#
+# Repeat once more, on each of the four pairs. No cut can separate two quadrats in the same corner,
+# so each pair becomes a leaf and predicts its mean. The tree is finished.
+
+# %% tags=["hide-input"]
+pencil = tl.RegressionTree(cp=0, min_samples_split=2)
+pencil.fit(tiny[["temperature", "moisture"]], tiny["biomass"])
+show(
+    tl.plot_tree(pencil),
+    "pencil-tree",
+    title="One search, used three times",
+    caption="The tree for the eight made-up quadrats. Each box gives its mean biomass.",
+    alt="The root asks about temperature, and both of its children ask about moisture. On the "
+    "cool side the wet leaf is higher, and on the warm side the dry leaf is higher.",
+)
+
+# %% [markdown]
+# Solving a problem by solving smaller copies of it is called **recursion**, and this way of
+# growing a tree is **recursive binary splitting**.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Moisture gained almost nothing at the root, and a great deal in both
+# children. Why?
+#
+# <details><summary>The children have fewer rows, which makes gains larger</summary>
+#
+# No. Fewer rows make the factor in front smaller. It is the gap between the means that has grown.
+#
+# </details>
+# <details><summary>Its two opposite effects cancelled at the root</summary>
+#
+# Yes. Wet is better when cool and worse when warm, so over all eight quadrats the wet and dry
+# means are nearly equal. Splitting on temperature pulls the two effects apart.
+#
+# </details>
+# <details><summary>The root had already used up temperature</summary>
+#
+# No. A gain does not depend on what its rivals offer. And a predictor is never used up: it can be
+# cut again wherever its values still differ.
+#
+# </details>
+
+# %% [markdown]
+# ### Find the best split
+#
+# Now for the code. The first function is the search of [lesson 2](02_penguin_sse_split.ipynb),
+# with two additions. It tries every predictor, and it skips any cut that would leave fewer than
+# `min_leaf` rows on a side, since a mean of very few rows is unreliable. It has two small helpers.
 
 
 # %%
@@ -88,18 +227,20 @@ def sse(values):
 def allowed_cuts(x, min_leaf):
     values = np.unique(x)
     cuts = (values[:-1] + values[1:]) / 2
-    return [cut for cut in cuts if min_leaf <= (x < cut).sum() <= len(x) - min_leaf]
+    most = len(x) - min_leaf
+    return [cut for cut in cuts if min_leaf <= (x < cut).sum() <= most]
 
 
 # %% [markdown]
-# `best_split` gathers every allowed pair of column and cut, and returns the one with the largest
-# gain. On a tie `max` keeps the first, which is the earlier column and then the lower cut. If no
+# `best_split` lists every allowed pair of column and cut, and returns the one with the largest
+# gain. On a tie, `max` keeps the first, which is the earlier column and then the lower cut. If no
 # cut is allowed, it returns `None`.
 
 
 # %%
 def best_split(X, y, min_leaf):
-    splits, y = [], np.asarray(y)
+    y = np.asarray(y)
+    splits = []
     for column in X:
         x = X[column].to_numpy()
         for cut in allowed_cuts(x, min_leaf):
@@ -109,146 +250,247 @@ def best_split(X, y, min_leaf):
 
 
 # %% [markdown]
-# Try it on all the plots.
+# Test it where we know the answer, on the eight quadrats. Then try the full survey.
+
 
 # %%
-root = best_split(X, y, min_leaf=10)
-print(f"{root['column']} < {root['cut']:.3f} gains {root['gain']:.1f}")
+def describe(split):
+    return "{column} < {cut:.3f} gains {gain:.1f}".format(**split)
 
+
+tiny_X = tiny[["temperature", "moisture"]]
+print(describe(best_split(tiny_X, tiny["biomass"], min_leaf=1)))
+root = best_split(X, y, min_leaf=10)
+print(describe(root))
 
 # %% [markdown]
-# The first split is on temperature, at 6.645, and removes 204.4 of the SSE. That is not where the
-# regimes meet. We will come back to that.
+# The first line is our pencil's answer. In the full survey, the best split is on temperature at
+# 6.645, and it removes 204.4 of the SSE. That is not where the regimes meet, and the second part
+# of this lesson finds out why.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** What does `best_split` return for the eight quadrats, if each side must have
+# at least five rows?
 #
-# ## Grow
+# <details><summary><code>None</code></summary>
 #
-# To grow a tree, split the rows, and then grow a tree on each part. A function that calls itself
-# needs a reason to stop, and there are three usual ones.
+# Yes. Two sides of five need ten rows. No cut is allowed, so the list is empty and `max` gives its
+# default.
 #
-# - The **depth** of a node is the number of questions above it, so the root has depth zero. The
-#   depth of a tree is that of its deepest leaf. `max_depth` caps it, and a tree of depth $d$ has
-#   at most $2^d$ leaves.
-# - A node with fewer than `min_split` rows stays whole.
-# - So does one with no cut that leaves `min_leaf` rows on each side, or whose targets are all
-#   equal.
+# </details>
+# <details><summary>The split on temperature, as before</summary>
 #
-# We store a node as a dictionary. A leaf has only its mean; a split has its question and two more
-# nodes.
+# No. That split leaves four rows on each side, so `allowed_cuts` drops it.
+#
+# </details>
+# <details><summary>A split with five rows on one side and three on the other</summary>
+#
+# No. The limit applies to both sides.
+#
+# </details>
+
+# %% [markdown]
+# ### Grow
+#
+# To grow a tree, find the best split, and then grow a tree on each side of it. A function that
+# calls itself needs a reason to stop. Besides running out of allowed cuts, there are three.
+#
+# - The node is deep enough. A node's **depth** is the number of questions above it, so the root
+#   has depth zero, and the depth of a tree is that of its deepest leaf. Each level can at most
+#   double the leaves, so a tree of depth $d$ has at most $2^d$.
+# - The node has fewer than `min_split` rows.
+# - The node's targets are all equal, so there is nothing to gain.
+#
+# We store each node as a dictionary. A leaf holds only its mean. An internal node holds its split,
+# and two more nodes under the keys `"left"` and `"right"`.
 
 
 # %%
 def grow(X, y, max_depth, min_split=20, min_leaf=10):
     may_split = max_depth > 0 and len(y) >= min_split and y.nunique() > 1
-    split = best_split(X, y, min_leaf) if may_split else None
-    if split is None:
+    node = best_split(X, y, min_leaf) if may_split else None
+    if node is None:
         return {"mean": y.mean()}
-    goes_left = X[split["column"]] < split["cut"]
-    left = grow(X[goes_left], y[goes_left], max_depth - 1, min_split, min_leaf)
-    right = grow(X[~goes_left], y[~goes_left], max_depth - 1, min_split, min_leaf)
-    return split | {"left": left, "right": right}  # | merges two dictionaries
+    goes_left = X[node["column"]] < node["cut"]
+    for side, rows in [("left", goes_left), ("right", ~goes_left)]:
+        limits = max_depth - 1, min_split, min_leaf
+        node[side] = grow(X[rows], y[rows], *limits)
+    return node
 
 
 # %% [markdown]
-# Grow it to depth 3, and look at what the root's two children ask.
+# Each call hands its children a `max_depth` that is one smaller, so the number counts down the
+# questions that are still allowed. If recursion is new to you, follow the calls for the eight
+# quadrats, starting with `max_depth=2`. Each indented call finishes before the one above it
+# carries on.
+#
+# - `grow` gets all eight, with two questions left. It splits on temperature.
+#   - `grow` gets the four cool ones, with one question left. It splits on moisture.
+#     - `grow` gets the cool, dry pair, with no question left. It returns a leaf.
+#     - `grow` gets the cool, wet pair, and returns a leaf. The cool branch is now complete.
+#   - `grow` gets the four warm ones, with one question left. It splits on moisture.
+#     - `grow` gets the warm, dry pair, and returns a leaf.
+#     - `grow` gets the warm, wet pair, and returns a leaf. Now the warm branch is complete, and so
+#       is the tree.
+#
+# The result is a dictionary of dictionaries. A second recursive function prints it in the same
+# shape as that list.
+
+
+# %%
+def outline(node, indent=""):
+    if "mean" in node:
+        print(f"{indent}predict {node['mean']:.2f}")
+    else:
+        print(indent + describe(node))
+        outline(node["left"], indent + "    ")
+        outline(node["right"], indent + "    ")
+
+
+outline(grow(tiny_X, tiny["biomass"], 2, min_split=2, min_leaf=1))
+
+# %% [markdown]
+# That is the tree that we grew with a pencil. Now grow one with three levels of questions on the
+# full survey.
 
 # %%
 ours = grow(X, y, max_depth=3)
-for side in ("left", "right"):
-    print(f"{side} child: {ours[side]['column']} < {ours[side]['cut']:.3f}")
-
+outline(ours)
 
 # %% [markdown]
-# Both ask about moisture, at 4.688 on the left and at 2.589 on the right. This is how a tree
-# expresses an interaction: the same column gets its own question, and its own effect, in each
-# branch.
+# Both of the root's children ask about moisture, at 4.688 on the left and at 2.589 on the right.
+# This is how a tree expresses an interaction: each branch gets its own question about the same
+# predictor, with its own effect.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** With the default limits of `grow`, a node of twenty rows may be split. How
+# could its rows be shared out?
 #
-# ## Predict
+# <details><summary>In any way that leaves a row on each side</summary>
 #
-# To predict for a row, start at the root and follow the answers until you reach a leaf.
+# No. `min_split` lets the search begin, but `min_leaf` still applies to each child.
+#
+# </details>
+# <details><summary>They cannot be: each child would need twenty rows too</summary>
+#
+# No. `min_split` is about the parent. A child that is too small to be split again is simply a
+# leaf.
+#
+# </details>
+# <details><summary>Only as ten and ten</summary>
+#
+# Yes. The parent just meets `min_split`, and each child must have at least `min_leaf` rows.
+#
+# </details>
+
+# %% [markdown]
+# ### Predict
+#
+# To predict for a row, start at the root, and follow the answers until you reach a leaf.
 
 
 # %%
 def predict(node, row):
     while "mean" not in node:
-        node = node["left"] if row[node["column"]] < node["cut"] else node["right"]
+        goes_left = row[node["column"]] < node["cut"]
+        node = node["left"] if goes_left else node["right"]
     return node["mean"]
 
 
-print(f"{predict(ours, {'temperature': 2.0, 'moisture': 9.0}):.2f}")
+cool_and_wet = {"temperature": 2.0, "moisture": 9.0}
+print(f"{predict(ours, cool_and_wet):.2f}")
 
 # %% [markdown]
-# A cool, wet plot is predicted to yield 8.50. That is all there is to growing and using a
-# regression tree. For classes, swap `sse` for the number of rows times their Gini impurity, and
-# the mean for the commonest class.
+# A cool, wet quadrat is predicted to yield 8.50. Trace its way through the outline above.
 #
-# ## Four programs, one tree
+# That is all it takes to grow and use a regression tree. For classes, you would replace `sse` by
+# the number of rows times their Gini impurity, and the mean by the commonest class.
 #
-# Is our version right? Fit treelab with the same limits. Its names for them follow scikit-learn's,
-# and `cp=0` turns off the pruning that lesson 4 is about. If you set nothing, `min_samples_split`
-# is 20 and `min_samples_leaf` is a third of it, so lowering the first lowers both.
+# Is our code right? Fit treelab with the same limits. Its names for them follow scikit-learn's,
+# and `cp=0` turns off the pruning that [lesson 4](04_overfitting_and_pruning.ipynb) is about.
 
 # %%
 limits = {"max_depth": 3, "min_samples_split": 20, "min_samples_leaf": 10}
 tree = tl.RegressionTree(cp=0, **limits).fit(X, y)
-print(tree)
+print(tree.n_leaves_, "leaves")
 
 # %% [markdown]
-# We can ask scikit-learn too, and rpart, the standard CART program for R, whose predictions for
-# these plots come recorded with the course.
+# It has 8 leaves, like ours. We can also ask two programs that were written independently of this
+# course: scikit-learn, and rpart, the standard CART program for the language R. rpart's
+# predictions for this survey come recorded with the course.
 
 # %%
 from sklearn.tree import DecisionTreeRegressor
 
 from treelab.course import recorded_rpart
 
-by_hand = X.apply(lambda row: predict(ours, row), axis=1)
+sklearn_tree = DecisionTreeRegressor(random_state=0, **limits).fit(X, y)
 others = {
     "treelab": tree.predict(X),
-    "scikit-learn": DecisionTreeRegressor(random_state=0, **limits).fit(X, y).predict(X),
+    "scikit-learn": sklearn_tree.predict(X),
     "rpart": recorded_rpart("biomass")["depth_three"],
 }
+
+# %%
+by_hand = X.apply(lambda row: predict(ours, row), axis=1)
 for name, predictions in others.items():
-    print(f"{name} agrees on {(abs(predictions - by_hand) < 1e-12).sum()} of {len(X)} plots")
-print(f"{by_hand.nunique()} different predictions")
+    is_same = abs(predictions - by_hand) < 1e-12
+    print(f"{name} agrees on {is_same.sum()} of {len(X)} quadrats")
 
 # %% [markdown]
-# All three match ours on all 240 plots, to within the rounding error of the computer. Each tree
-# has 8 leaves.
+# All three match ours on all 240 quadrats, to within the computer's rounding error.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Our rule is "go left if the value is less than the cut". Many books, and
+# scikit-learn, say "at most". When could that change a prediction? Predict, then run the next
+# cell.
 #
-# ## The tree as a map
+# <details><summary>For the rows nearest to a cut in the survey</summary>
 #
-# Each question is a straight cut across one box of the map, parallel to an axis. The leaves are
-# therefore rectangles, and together they form a **partition**: every point is in exactly one.
-# Compare the diagram with the map that `tl.plot_partition` draws.
+# No. A cut lies midway between two of its node's values, so none of those rows sits on it.
+#
+# </details>
+# <details><summary>For a new row that lands exactly on a cut</summary>
+#
+# Yes. With whole numbers such as ages this does happen, and two programs with the same tree then
+# disagree.
+#
+# </details>
+# <details><summary>Never</summary>
+#
+# No. They agree on the rows that the tree was grown from, but a new row can have any value.
+#
+# </details>
+
+# %%
+ages = [[20], [40]]
+for model in [tl.RegressionTree, DecisionTreeRegressor]:
+    fitted = model(min_samples_split=2).fit(ages, [100, 200])
+    print(model.__name__, fitted.predict([[30]]))
+
+# %% [markdown]
+# For a new row at 30, treelab goes right and says 200, while scikit-learn goes left and says 100.
+#
+# ### The tree as a map
+#
+# With two predictors, we can draw a tree in two ways. Here is the diagram, and below it the same
+# tree on the map of temperature and moisture.
 
 # %% tags=["hide-input"]
-ax = tl.plot_tree(tree)
 show(
-    ax,
+    tl.plot_tree(tree),
     "biomass-tree",
-    title="Temperature first, then moisture on both sides",
+    title="This survey's tree: temperature first, then moisture",
     caption="Each box gives its mean biomass, and its bar shows where that mean lies between the "
     "lowest and the highest.",
     alt="A tree with three levels of questions. The root cuts temperature, both its children "
     "cut moisture, and the left side then cuts temperature again.",
 )
 
-# %% tags=["hide-input"]
-ax = tl.plot_partition(tree, X, y)
-show(
-    ax,
-    "biomass-partition",
-    title="The same tree cuts the map into boxes",
-    caption="Dots are plots, coloured by their biomass. Each box is labelled and shaded by its "
-    "mean. The thickest line is the root's cut, and later cuts are thinner.",
-    alt="A scatter of plots by temperature and moisture. A thick vertical line right of "
-    "centre is the first cut. A horizontal line crosses each side, and further lines make "
-    "eight boxes in all.",
-)
-
-
 # %% [markdown]
-# Use the slider to watch the boxes appear, in the order of depth.
+# Each question is a straight line across one box of the map, parallel to an axis. So the leaves
+# are rectangles, and together they form a **partition**: every point of the map is in exactly one.
+# Move the slider back to the start, and watch the boxes appear. Find each new line in the diagram.
 
 
 # %% tags=["hide-input"]
@@ -261,134 +503,107 @@ labels = {0: "no split yet"} | {n: f"split {n}: {text}" for n, text in enumerate
 slider(
     draw,
     labels,
-    "partition-split-by-split",
-    start=3,
+    "biomass-partition",
+    start=len(asked),
     title="Each split divides one box and leaves the others alone",
-    caption="The partition as it grows. A later cut never crosses an earlier one.",
-    alt="The biomass map, divided by a vertical cut on temperature and then by a horizontal "
-    "cut on moisture on each side of it, at different heights.",
+    caption="Dots are quadrats, coloured by their biomass. Each box is labelled and shaded by "
+    "its mean. The thickest line is the root's cut, and later cuts are thinner.",
+    alt="A scatter of quadrats by temperature and moisture. A thick vertical line right of "
+    "centre is the first cut. A horizontal line crosses each side, and further lines make "
+    "eight boxes in all.",
 )
 
 # %% [markdown]
-# ## What greed misses
+# Compare the finished map with the true one. Its boxes are crude, but the bright and dark corners
+# are in the right places. The tree has found the interaction without being told of it.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Suppose that the regimes met along a diagonal of the map. How would a tree
+# draw that boundary?
 #
-# The regimes meet at one temperature, and the root cut at another. Why? Look at the mean biomass
-# on each side of the true boundary.
-
-# %%
-is_cool = X["temperature"] < 5
-print(f"cool plots {y[is_cool].mean():.2f}, warm plots {y[~is_cool].mean():.2f}")
-print(f"gain of the true boundary: {sse(y) - sse(y[is_cool]) - sse(y[~is_cool]):.1f}")
-print(f"gain of the greedy cut:    {root['gain']:.1f}")
-
+# <details><summary>As a staircase of many boxes</summary>
+#
+# Yes. Each question is about one predictor, so each line is horizontal or vertical. Following a
+# diagonal closely takes many leaves.
+#
+# </details>
+# <details><summary>With one diagonal cut</summary>
+#
+# No. That would need a question about both predictors at once, such as their sum, and CART as we
+# use it asks about one at a time.
+#
+# </details>
+# <details><summary>It could not get close</summary>
+#
+# No. With enough rows and enough small boxes, it can get as close as you like.
+#
+# </details>
 
 # %% [markdown]
-# The regimes differ in their slopes, and much less in their means: 6.13 against 7.67. A single
-# split can only see means. So the true boundary gains 143.0, and loses to a cut that gains 204.4
-# with help from the bonus corner and from luck.
+# ### How large should the tree be?
 #
-# The boundary only pays off one question later. Suppose that we overrule the root, and let the
-# search choose the next level as usual.
-
-
-# %%
-def sse_after_next_level(goes_left):
-    sides = goes_left, ~goes_left
-    return sum(sse(y[side]) - best_split(X[side], y[side], 10)["gain"] for side in sides)
-
-
-print(f"greedy root:   {sse_after_next_level(X['temperature'] < root['cut']):.0f}")
-print(f"true boundary: {sse_after_next_level(is_cool):.0f}")
-
-# %% [markdown]
-# With the same number of leaves, the tree that starts at the true boundary has an SSE of 1176,
-# against 1624 for the greedy one. CART does not find the best tree. Looking ahead would multiply
-# the work by the number of candidate cuts for each extra level, so it settles for the best next
-# step.
+# We chose the depth and the node sizes ourselves. A smaller depth or larger leaves make a simpler
+# tree. Could the data choose for us? Let us loosen the limits, and watch the SSE.
 #
-# It does make amends, at the price of extra leaves. Here are its third questions on the root's
-# left side.
+# Unless you say otherwise, treelab sets `min_samples_split` to twenty and `min_samples_leaf` to
+# about a third of it. So `min_samples_split=2` removes both limits on size.
 
 # %%
-for side in ("left", "right"):
-    print(f"{ours['left'][side]['column']} < {ours['left'][side]['cut']:.3f}")
+for max_depth in [1, 3, 6, None]:
+    loose = tl.RegressionTree(cp=0, min_samples_split=2)
+    loose.set_params(max_depth=max_depth).fit(X, y)
+    error = ((y - loose.predict(X)) ** 2).sum()
+    print(f"depth {max_depth}: {loose.n_leaves_} leaves, SSE {error:.1f}")
 
 # %% [markdown]
-# Once moisture has been split, the boundary shows up as a difference in means, and the tree finds
-# it twice: at 4.969 and at 4.998. The most important feature of these data is at the bottom of the
-# tree, and not at its root.
+# A gain is never negative, so the SSE can only fall as the tree deepens. With no limits, growth
+# goes on until each leaf has a single target value, or holds rows that no question can separate.
+# No two of our quadrats have the same predictors, so we get 240 leaves and an SSE of 0.0.
 #
-# ## Two details
-#
-# ### No limits at all
-#
-# Smaller depths and larger leaves make a stiffer tree. With the limits off, growth goes on until
-# each leaf has one target value, or rows that no question can part.
+# That tree has memorised the noise. The limits are **hyperparameters**: settings that the fit
+# cannot choose for itself, since it would always ask for more freedom. They must be judged on rows
+# that the tree has not seen, which is the subject of [lesson 4](04_overfitting_and_pruning.ipynb).
 
-# %%
-unlimited = tl.RegressionTree(cp=0, min_samples_split=2).fit(X, y)
-print(f"{unlimited.n_leaves_} leaves, SSE {((y - unlimited.predict(X)) ** 2).sum():.1f}")
-
-# %% [markdown]
-# No two plots have the same inputs, so we get 240 leaves and an SSE of 0.0. This tree has
-# memorised the noise. The limits are **hyperparameters**: settings that the fit cannot choose for
-# us, because it would always choose the most freedom. They must be judged on rows that the tree
-# has not seen, as in lesson 4.
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** We replace every biomass by a random number, and grow a tree with no limits.
+# What is its SSE on those rows?
 #
-# ### "Less than", or "at most"?
+# <details><summary>About the same as with no split</summary>
 #
-# We send a row left if $x < t$, as treelab and rpart do. Many books, and scikit-learn, use
-# $x \le t$. None of the rows that the tree was fitted on sits on a midpoint, so the tree is the
-# same. But a new row can land exactly on one.
-
-# %%
-x, target, on_the_cut = [[20], [40]], [100, 200], [[30]]
-print("treelab:     ", tl.RegressionTree(min_samples_split=2).fit(x, target).predict(on_the_cut))
-print("scikit-learn:", DecisionTreeRegressor().fit(x, target).predict(on_the_cut))
+# No. That is what an honest summary of random numbers would give. This tree keeps splitting for as
+# long as a leaf holds two different values.
+#
+# </details>
+# <details><summary>Zero</summary>
+#
+# Yes. Each quadrat again ends up alone in a leaf, which predicts it exactly. A perfect fit says
+# nothing about whether there was a pattern.
+#
+# </details>
+# <details><summary>Small, but larger than for the real biomass</summary>
+#
+# No. It may take more levels to get there, but a leaf of one row has no error, whatever its value.
+#
+# </details>
 
 # %% [markdown]
-# One says 200 and the other 100. With whole numbers such as ages this does happen, and it is one
-# reason why two programs can report slightly different scores for the same tree.
+# ### Summary of part 1
 #
-# ## From this code to treelab's
+# - Growing and using a tree takes three functions: find the best split, grow a tree on each side,
+#   and walk down to predict.
+# - Limits on depth and node size decide when growth stops. The SSE of the tree's own rows cannot
+#   choose them.
+# - The leaves partition the predictors into boxes. An interaction appears as different questions,
+#   or different effects, in different branches.
 #
-# Our `best_split` goes through all $n$ rows for each of about $n$ cuts. The shortcut of lesson 2
-# avoids that, since it needs only the size and the mean of each side. Sort the rows once, and a
-# **cumulative sum** gives the left total of every cut in one pass.
-
-# %%
-in_order = y.to_numpy()[X["temperature"].to_numpy().argsort()]
-n, n_left = len(y), np.arange(1, len(y))
-sum_left = in_order.cumsum()[:-1]
-mean_left, mean_right = sum_left / n_left, (in_order.sum() - sum_left) / (n - n_left)
-gains = n_left * (n - n_left) / n * (mean_left - mean_right) ** 2
-print(f"largest gain {gains.max():.1f}, with {n_left[gains.argmax()]} plots on the left")
-
-# %% [markdown]
-# There is the root's 204.4 again, with no loop over cuts. A full version must also pass over cuts
-# between equal values, and those that make too small a leaf.
+# ### Pitfalls of part 1
 #
-# treelab takes the idea one step further. It lays all the nodes of one depth end to end in one
-# array, and restarts the cumulative sum at each node, so that one pass scores every cut of every
-# node. That is the heart of `treelab/core/search.py`, and you now know enough to read it.
-#
-# ## Summary
-#
-# - CART is three functions: find the best split, recurse on both sides, and walk down to predict.
-# - Depth and node-size limits decide when growth stops.
-# - The leaves partition the predictors into boxes, which captures thresholds and interactions.
-# - The search is greedy, so the tree is good but seldom the best of its size.
-#
-# ## Pitfalls
-#
-# - **Taking the root for the main structure.** It is only the single cut that lowers the SSE most.
-# - **Confusing the two size limits.** `min_samples_split` is about the parent, and
+# - *Confusing the two size limits.* `min_samples_split` is about the parent, and
 #   `min_samples_leaf` about each child.
-# - **Admiring a perfect fit.** Any tree can reach it, given distinct inputs and enough leaves.
-# - **Comparing programs on their defaults.** treelab limits and prunes as rpart does; scikit-learn
-#   does neither unless asked.
-#
-# ## Exercises
+# - *Admiring a perfect fit.* A tree can reach one for any target, given distinct rows and no
+#   limits.
+# - *Comparing programs on their defaults.* treelab and rpart limit and prune a tree unless told
+#   not to. scikit-learn does neither unless asked.
 #
 # ### Exercise 3.1 ★ How large can it get?
 #
@@ -402,7 +617,9 @@ print(f"largest gain {gains.max():.1f}, with {n_left[gains.argmax()]} plots on t
 # </details>
 
 # %%
-n_rows, max_depth, min_leaf = 240, 5, 12
+n_rows = 240
+max_depth = 5
+min_leaf = 12
 most_leaves = ...
 check("3.1", most_leaves)
 
@@ -410,14 +627,14 @@ check("3.1", most_leaves)
 # %% tags=["hide-cell"]
 # Solution to exercise 3.1
 def solution():
-    by_depth, by_size = 2**5, 240 // 12
+    by_depth = 2**5
+    by_size = 240 // 12
     print(f"depth allows {by_depth}, leaf size allows {by_size}")
     return min(by_depth, by_size)
 
 
 with folded():
     check("3.1", solution())
-
 
 # %% [markdown]
 # ### Exercise 3.2 ★★ Measure a tree
@@ -426,8 +643,8 @@ with folded():
 #
 # <details><summary>Hint</summary>
 #
-# Recurse as `grow` does. What is the depth of a lone leaf? How does a split's depth follow from
-# those of its two branches?
+# Recurse as `outline` does. What is the depth of a lone leaf? How does the depth of a larger tree
+# follow from those of its two branches?
 #
 # </details>
 
@@ -443,12 +660,13 @@ check("3.2", depth)
 # %% tags=["hide-cell"]
 # Solution to exercise 3.2
 def solution(node):
-    return 0 if "mean" in node else 1 + max(solution(node["left"]), solution(node["right"]))
+    if "mean" in node:
+        return 0
+    return 1 + max(solution(node["left"]), solution(node["right"]))
 
 
 with folded():
     check("3.2", solution)
-
 
 # %% [markdown]
 # ### Exercise 3.3 ★★ Which leaf?
@@ -478,20 +696,306 @@ def solution(node, row):
     steps = ""
     while "mean" not in node:
         goes_left = row[node["column"]] < node["cut"]
-        steps, node = steps + ("L" if goes_left else "R"), node["left" if goes_left else "right"]
+        steps += "L" if goes_left else "R"
+        node = node["left"] if goes_left else node["right"]
     return steps
 
 
 with folded():
     check("3.3", solution)
 
+# %% [markdown]
+# ### Exercise 3.6 ★ Report to an ecologist
+#
+# An ecologist asks whether wetter ground has more biomass. Using only the diagram or the map of
+# the depth-three tree, answer in two or three sentences.
+
+# %% [markdown] tags=["your-answer"]
+# *Your answer here.*
+
+# %% [markdown] tags=["model-answer"]
+# <details><summary>Model answer</summary>
+#
+# It depends on the temperature. In the cooler half of the range, the wetter quadrats had more than
+# twice the biomass of the drier ones. In the warmer half it was the other way round, and the
+# driest of the warmest quadrats had the most of all. The tree gives averages over boxes, so it
+# does not show whether biomass changes suddenly at its cuts or gradually between them.
+#
+# Look for:
+#
+# - both directions of the effect, each with its range of temperature;
+# - a comparison of leaves that differ in moisture and have similar temperatures;
+# - that the direction changes near the middle of the range, and not at the root's cut;
+# - no claim that biomass jumps at the cuts on moisture.
+#
+# </details>
 
 # %% [markdown]
+# ## Part 2. What greed misses, and what treelab adds
+#
+# CART is **greedy**: at each node it takes the split that gains most right now, without asking
+# what that makes possible later. This part asks what that costs, and then opens treelab to see how
+# the same search is made fast. If you are starting a new sitting, run the cells above first.
+#
+# ### Why did the root miss the boundary?
+#
+# The regimes meet at a temperature of five, yet our root cut well to the right of that. Does it
+# matter? Let us overrule the root, put its cut on the true boundary, and let the search choose the
+# next level as usual. Either way the tree has four leaves.
+
+
+# %%
+def sse_of_four_leaves(X, y, goes_left):
+    total = 0
+    for side in (goes_left, ~goes_left):
+        total += sse(y[side]) - best_split(X[side], y[side], 10)["gain"]
+    return total
+
+
+for cut in (root["cut"], 5):
+    total = sse_of_four_leaves(X, y, X["temperature"] < cut)
+    print(f"root at {cut:.3f}: SSE {total:.0f}")
+
+# %% [markdown]
+# Starting at the boundary leaves an SSE of 1176, against 1624 for the greedy tree. So CART does
+# not always find the best tree of a given size.
+#
+# It is tempting to conclude that a greedy search cannot see this boundary. We can test that,
+# because we know the truth. `biomass_grid` covers the map evenly with quadrats, each with its true
+# mean and no noise. Which root does the search choose there?
+
+# %%
+from treelab.course import illustrations, simulate_biomass
+
+grid = illustrations.biomass_grid()
+ideal = best_split(grid[X.columns], grid["true_mean"], min_leaf=10)
+print(f"{ideal['column']} < {ideal['cut']:.3f}")
+print(f"gain on {len(X)} rows: {ideal['gain'] / len(grid) * len(X):.1f}")
+
+# %% [markdown]
+# On the noise-free surface, the greedy root is exactly the true boundary. But its gain is small:
+# scaled to a survey of our size, only 37.3. A split sees only the means of its two sides, and the
+# regimes differ far more in their slopes than in their means.
+#
+# So greed alone did not cause the miss. To see what did, draw the gain of every cut on
+# temperature, for the noise-free surface and for our survey. `simulate_biomass(n, seed)` makes a
+# fresh survey from the same recipe, so we can add a few of those too.
+
+
+# %% tags=["hide-input"]
+def gains_along_temperature(rows, target):
+    x, values = rows["temperature"].to_numpy(), rows[target].to_numpy()
+    cuts = pd.Index(allowed_cuts(x, 10), name="cut on temperature")
+    gains = [sse(values) - sse(values[x < cut]) - sse(values[x >= cut]) for cut in cuts]
+    return pd.Series(gains, cuts) * len(survey) / len(rows)
+
+
+show(
+    splitting.gain_curves(
+        truth=gains_along_temperature(grid, "true_mean"),
+        ours=gains_along_temperature(survey, "biomass"),
+        fresh=[gains_along_temperature(simulate_biomass(240, s), "biomass") for s in range(5)],
+    ),
+    "gains-by-luck",
+    title="Chance moves the gains by more than the boundary is worth",
+    caption="The gain of every cut on temperature, with a dot on each curve's best. The thin "
+    "lines are five fresh surveys.",
+    alt="The noise-free curve is a low hill with its peak at the true boundary. Our survey's "
+    "curve is jagged, far higher, and peaks to the right of it. The fresh surveys are "
+    "jagged too, and peak in different places.",
+)
+
+# %% [markdown]
+# The true curve is a low hill, and the bonus corner makes its top almost flat. Each survey piles
+# its own accidents on top: which quadrats happened to be drawn, and what noise they got. The
+# highest point can then be almost anywhere. *Our root missed the boundary by sampling luck.*
+#
+# If that is right, more data should cure it. Let us count how often the root is a cut on
+# temperature within half a unit of the boundary. We use treelab, which we know gives the same
+# trees, for speed.
+
+
+# %%
+def finds_boundary(rows):
+    stump = tl.RegressionTree(max_depth=1, min_samples_leaf=10, cp=0)
+    split = stump.fit(rows[X.columns], rows["biomass"]).nodes().loc[0]
+    is_near = abs(split["threshold"] - 5) < 0.5
+    return split["feature"] == "temperature" and is_near
+
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** As the surveys grow, how often will the root find the boundary? Predict, then
+# run the next cell.
+#
+# <details><summary>No more often: greed is the problem</summary>
+#
+# No. With no noise and an even grid, greed chose the boundary. A large survey is more like that
+# grid.
+#
+# </details>
+# <details><summary>More and more often</summary>
+#
+# Yes. The true gain grows in step with the number of rows, while the accidents grow more slowly.
+#
+# </details>
+# <details><summary>Every time, once there are a few hundred quadrats</summary>
+#
+# No. Ours has a few hundred. The hill is so low and flat that it takes far more.
+#
+# </details>
+
+# %%
+for n in [240, 2400, 24000]:
+    surveys = (simulate_biomass(n, seed) for seed in range(100))
+    found = sum(finds_boundary(rows) for rows in surveys)
+    print(f"{n} quadrats: found in {found} of 100 surveys")
+
+# %% [markdown]
+# At our size the root finds the boundary in only 8 of 100 surveys, so our miss is quite ordinary.
+# More data does help, though slowly: with 24000 quadrats the count is 61.
+#
+# A tree can also recover from a poor start, at the cost of extra leaves. Look again at the left
+# branch of ours.
+
+# %%
+outline(ours["left"])
+
+# %% [markdown]
+# Once moisture has been split, the boundary is a large difference in means, and the tree finds it
+# twice: at 4.969 and at 4.998. The most important feature of these data is at the bottom of this
+# tree.
+#
+# ### Where more data does not help
+#
+# Greed can also fail with no bad luck at all. Here is a made-up field with eight kinds of quadrat,
+# one for each combination of warm or cool, wet or dry, and fertilised or not. Plants do well when
+# it is warm or wet but not both, and fertiliser adds a little everywhere.
+
+# %%
+from itertools import product
+
+names = ["warm", "wet", "fertilised"]
+field = pd.DataFrame(product([0, 1], repeat=3), columns=names)
+does_well = field["warm"] != field["wet"]
+crop = 4 + 4 * does_well + field["fertilised"]
+
+# %% tags=["hide-input"]
+words = field.replace({"warm": {0: "cool", 1: "warm"}, "wet": {0: "dry", 1: "wet"}})
+axes = charts.panels("Not fertilised", "Fertilised", size=(6, 2.8))
+for ax, (_, rows) in zip(axes, words.assign(crop=crop).groupby("fertilised"), strict=True):
+    table = rows.pivot(index="wet", columns="warm", values="crop")
+    splitting.squares(table.rename_axis(index="", columns=""), ax, largest=crop.max())
+show(
+    axes,
+    "checkerboard",
+    title="The large effect hides from every single question",
+    caption="The biomass of the eight kinds of quadrat. In each panel, both rows have the same "
+    "mean, and so do both columns.",
+    alt="Two checkerboards of four squares. In each, cool and wet, and warm and dry, are high, "
+    "and the other two squares are low. Every square is slightly higher when fertilised.",
+)
+
+# %% [markdown]
+# Work out the root with a pencil. The warm squares hold the same four numbers as the cool ones, so
+# the two means are equal, and that split gains nothing. The same goes for wet and dry. Fertiliser
+# moves the mean by one, and gains $2 \times 1^2 = 2$. It is the only split that gains anything, so
+# a greedy search must take it.
+
+# %%
+greedy = grow(field, crop, max_depth=2, min_split=2, min_leaf=1)
+outline(greedy)
+
+# %% [markdown]
+# That leaves one question for each checkerboard, and one question is no use on a checkerboard:
+# warmth and wetness tie at a gain of zero. The better plan is to accept a first split that gains
+# nothing, and ask about warmth and then wetness. Compare the two.
+
+
+# %%
+def sse_of_groups(target, columns):
+    return target.groupby(columns).apply(sse).sum()
+
+
+for plan in (["fertilised", "warm"], ["warm", "wet"]):
+    total = sse_of_groups(crop, [field[name] for name in plan])
+    print(f"{' then '.join(plan)}: SSE {total:.1f}")
+print(f"no split: SSE {sse(crop):.1f}")
+
+# %% [markdown]
+# Of an SSE of 34.0, the greedy tree leaves 32.0. The other tree has the same number of leaves, and
+# leaves 2.0. Greed needs a third level, and twice the leaves, to capture the checkerboard.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** We draw noisy surveys from this field, and make them larger and larger. How
+# often will the root ask about fertiliser? Predict, then run the next cell.
+#
+# <details><summary>Less and less often</summary>
+#
+# No. That would need warmth or wetness to have a real gain that noise was hiding. Their true gain
+# is exactly zero.
+#
+# </details>
+# <details><summary>About one time in three, at any size</summary>
+#
+# No. That would be so if all three gains were pure chance. Fertiliser's is real, and grows with
+# the number of rows.
+#
+# </details>
+# <details><summary>More and more often</summary>
+#
+# Yes. More data makes the search surer of the best single split, and here the best single split is
+# the wrong way to start.
+#
+# </details>
+
+
+# %%
+def root_of_noisy_field(n, seed):
+    random = np.random.default_rng(seed)
+    kinds = random.integers(len(field), size=n)
+    noisy = crop.iloc[kinds] + random.normal(0, 2, size=n)
+    return best_split(field.iloc[kinds], noisy, min_leaf=10)["column"]
+
+
+for n in [240, 2400, 24000]:
+    roots = [root_of_noisy_field(n, seed) for seed in range(100)]
+    count = roots.count("fertilised")
+    print(f"{n} quadrats: fertiliser first in {count} of 100 surveys")
+
+# %% [markdown]
+# The root asks about fertiliser in 92 of the 100 small surveys, and in 100 at each larger size.
+# This failure belongs to the method, and no amount of data removes it.
+#
+# Why not look ahead, then? Because to judge one root by the level below it, we must run a whole
+# search in both its children, and there are hundreds of roots to judge. Each further level
+# multiplies the work again. CART settles for the best next step, and makes up for it by growing
+# more levels than it needs and then cutting back, as you will see in
+# [lesson 4](04_overfitting_and_pruning.ipynb).
+#
+# ENGINE
+#
+# ### Summary of part 2
+#
+# - CART is greedy, so its tree need not be the best of its size.
+# - When the best split gains little, sampling luck decides the root. More data helps with that.
+# - When predictors matter only in combination, a greedy search can start wrongly at any sample
+#   size. More levels help with that.
+# - treelab runs your three functions. It sorts once, scores cuts with a running sum, and keeps a
+#   stack of nodes in place of recursion.
+#
+# ### Pitfalls of part 2
+#
+# - *Taking the root for the main structure.* It is only the single split that lowers this sample's
+#   SSE most.
+# - *Explaining an accident.* Before you give a reason for what a tree did, see whether it does the
+#   same on other samples.
+# - *Reading a zero gain as "no effect".* The predictor may matter a great deal one level down.
+#
 # ### Exercise 3.4 ★★★ The fast search, in full
 #
-# Finish the cumulative-sum search. `x` and `y` are NumPy arrays in no particular order, and `x`
-# may repeat values. Return the best cut among those that leave at least `min_leaf` rows on each
-# side.
+# Write the search for one predictor with a running sum, so that it does not go through all the
+# rows again for each cut. `x` and `y` are NumPy arrays in no particular order, and `x` may repeat
+# values. Return the best cut among those that leave at least `min_leaf` rows on each side.
 #
 # <details><summary>Hint</summary>
 #
@@ -512,16 +1016,48 @@ check("3.4", fast_best_cut)
 # %% tags=["hide-cell"]
 # Solution to exercise 3.4
 def solution(x, y, min_leaf):
-    x, y = np.sort(x), y[x.argsort()]
-    n_left, sum_left = np.arange(1, len(y)), y.cumsum()[:-1]
+    order = x.argsort()
+    x = x[order]
+    running = (y[order] - y.mean()).cumsum()[:-1]
+    n_left = np.arange(1, len(y))
     n_right = len(y) - n_left
-    gains = n_left * n_right / len(y) * (sum_left / n_left - (y.sum() - sum_left) / n_right) ** 2
-    gains[(x[:-1] == x[1:]) | (n_left < min_leaf) | (n_right < min_leaf)] = -np.inf
-    return (x[gains.argmax()] + x[gains.argmax() + 1]) / 2
+    gains = running**2 / n_left + running**2 / n_right
+    gains[x[:-1] == x[1:]] = -np.inf
+    gains[np.minimum(n_left, n_right) < min_leaf] = -np.inf
+    i = gains.argmax()
+    return (x[i] + x[i + 1]) / 2
 
 
 with folded():
     check("3.4", solution)
+
+# %% [markdown]
+# ### Exercise 3.8 ★★ Luck, or greed?
+#
+# You fit a tree to a simulated survey, and its root is not the split that you built into the
+# simulation. Describe an experiment that would tell you whether sampling luck or greed is to
+# blame, and what you would see in each case.
+
+# %% [markdown] tags=["your-answer"]
+# *Your answer here.*
+
+# %% [markdown] tags=["model-answer"]
+# <details><summary>Model answer</summary>
+#
+# Take the luck away, and see whether the miss remains. Fit the tree to the true means on an even
+# grid, or to many fresh surveys of growing size. If luck was to blame, the roots of small surveys
+# will vary, and those of large ones will settle on the split that you built in. If greed is to
+# blame, they will settle on some other split, or, if no single split has any true gain, never
+# settle at all. To confirm that greed costs something, force your own root, grow the rest as
+# usual, and compare the SSE at the same number of leaves.
+#
+# Look for:
+#
+# - many surveys or noise-free data, and not just one more survey;
+# - a change in the size of the surveys;
+# - a different expected result for each of the two causes.
+#
+# </details>
 
 # %% [markdown]
 # Next, [lesson 4](04_overfitting_and_pruning.ipynb) asks how large a tree should be.

@@ -24,7 +24,7 @@ SOFT = "#9aa5b0"
 
 
 def panels(
-    *titles: str, columns: int | None = None, size: tuple[float, float] = (8, 3.6), **options: Any
+    *titles: str, columns: int | None = None, size: tuple[float, float] = (7, 3.4), **options: Any
 ) -> list[Axes]:
     """A figure with a panel for each title. Further options go to `plt.subplots`."""
     columns = columns or len(titles)

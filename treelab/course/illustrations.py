@@ -13,18 +13,27 @@ from treelab.estimators import Tree
 from treelab.plots.style import ACCENT, FONT, GREY, INK, NUMBER_COLOURS, name_axes, note, styled
 
 
-def chord(ax: Axes, curve: pd.Series, children: Any, parent: float) -> Axes:
-    """Join two children's points on an impurity curve, and mark the gap up to their parent's."""
+def chord(
+    ax: Axes,
+    curve: pd.Series,
+    children: Any,
+    parent: float,
+    names: tuple[str, str, str] = ("men", "everyone", "women"),
+) -> Axes:
+    """Join two children's points on an impurity curve, and mark the gap up to their parent's.
+
+    `names` label the three points from left to right.
+    """
     shares = np.sort(children)
     heights = np.interp(shares, curve.index, curve)
     low, high = np.interp(parent, shares, heights), np.interp(parent, curve.index, curve)
     ax.plot(shares, heights, "o--", color=INK, linewidth=1)
     ax.plot([parent] * 2, [low, high], color=ACCENT, linewidth=3, solid_capstyle="butt")
     ax.plot(parent, high, "o", color=INK)
-    note(ax, "gain", (parent, (low + high) / 2), (6, 0))
-    for name, point, offset in [("men", 0, (-6, 3)), ("women", 1, (6, 3))]:
-        note(ax, name, (shares[point], heights[point]), offset, INK)
-    note(ax, "everyone", (parent, high), (-4, 6), INK)
+    note(ax, "no gain" if np.isclose(low, high) else "gain", (parent, (low + high) / 2), (12, 0))
+    note(ax, names[0], (shares[0], heights[0]), (4, -8), INK)
+    note(ax, names[1], (parent, high), (-4, 6), INK)
+    note(ax, names[2], (shares[1], heights[1]), (6 if shares[1] > 0.5 else -6, 4), INK)
     return ax
 
 
@@ -88,7 +97,7 @@ def errors_at(table: pd.DataFrame, row: int, ax: Axes) -> Axes:
 
 
 def biomass_grid(steps: int = 50) -> pd.DataFrame:
-    """Evenly spread plots that cover the biomass map, with their `true_mean`."""
+    """Evenly spread quadrats that cover the biomass map, with their `true_mean`."""
     centres = (np.arange(steps) + 0.5) * 10 / steps
     temperature, moisture = (values.ravel() for values in np.meshgrid(centres, centres))
     return pd.DataFrame({
@@ -104,7 +113,7 @@ def surfaces(heights: dict[str, Any]) -> list[Axes]:
     axes = panels(
         *heights,
         columns=columns,
-        size=(4.6 + 1.3 * columns, 2 + 2.2 * columns),
+        size=(4.6 + 1.2 * columns, 2 + 2.2 * columns),
         sharex=True,
         sharey=True,
     )
