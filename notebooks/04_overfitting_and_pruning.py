@@ -13,58 +13,164 @@
 #     name: python3
 # ---
 
-# %% [markdown] unchecked={"75": "an estimate of reading time"}
+# %% [markdown] unchecked={"70": "an estimate of reading time", "90": "an estimate of reading time"}
 # # Lesson 4. Overfitting and pruning
 #
-# A tree can fit the biomass plots perfectly, if we let it. How many leaves should it have to
-# predict *new* plots well?
+# A tree can fit the biomass survey perfectly, if we let it. How many leaves should it have to
+# predict *new* quadrats well?
 #
-# By the end you can prune a tree by hand, read a cp table, and choose a size by cross-validation
-# and the 1-SE rule. Allow about 75 minutes.
+# By the end you can:
 #
-# ## Hold some plots back
+# - recognise overfitting, and measure it on a test set;
+# - choose a tree's depth by cross-validation;
+# - compare two methods fairly, in pairs;
+# - prune a tree with a pencil, read a cp table, and apply the 1-SE rule.
 #
-# To learn how a tree does on new plots, we hide some from it. It is fitted on the **training set**
-# and scored on the **test set**. The score is the root mean squared error, or **RMSE**, which is
-# in the units of the target.
+# Allow about 70 minutes for the first part and 90 for the second, exercises included.
+#
+# ## Part 1. Overfitting and cross-validation
+#
+# ### A staircase that learns the noise
+#
+# We go back to the survey of [lesson 3](03_cart_by_hand.ipynb). Before doing anything else we set
+# a random third of its quadrats aside. This is a **train/test split**: trees are fitted on the
+# **training set**, and the **test set** plays the part of the quadrats that we will meet later.
 
 # %%
 import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.course import RRandom, biomass_split, charts, check, folded, illustrations, show
+from treelab.course import biomass_split, charts, check, folded, show
 
 train, test = biomass_split()
-predictors = ["temperature", "moisture"]
-X, y = train[predictors], train["biomass"]
-print(f"{len(train)} plots for training, {len(test)} for testing")
-
+print(f"{len(train)} quadrats for training, {len(test)} for testing")
 
 # %% [markdown]
-# We compare two extremes on the 160 training plots: a stump, and a tree with almost no limits.
-# `predict` picks its columns by name, so it can be given the whole table.
+# To see a whole tree at a glance, start with one predictor. Among the cool quadrats, the true mean
+# biomass rises with moisture along a straight line. A tree can only follow a line as a staircase,
+# with a step for each leaf. We grow one staircase for each depth, and let a leaf be as small as
+# one quadrat.
+
+# %%
+cool = train[train["temperature"] < 5]
+staircases = {}
+for depth in [1, 2, 3, 4, 6, 8, 10]:
+    tree = tl.RegressionTree(max_depth=depth, min_samples_split=2, cp=0)
+    staircases[depth] = tree.fit(cool[["moisture"]], cool["biomass"])
+
+# %% [markdown]
+# Drag the slider from left to right. Which staircase stays closest to the dots? Which stays
+# closest to the dashed line?
+
+# %% tags=["hide-input"]
+from treelab.course import slider
+from treelab.course.pictures import overfitting
+
+slider(
+    lambda depth: overfitting.staircase(staircases[depth], cool),
+    {depth: f"depth {depth}: {tree.n_leaves_} leaves" for depth, tree in staircases.items()},
+    "deepening-staircase",
+    start=6,
+    title="A deep staircase follows the dots and loses the line",
+    caption="Dots are the cool quadrats of the training set. The dashed line is their true mean.",
+    alt="Dots scatter around a rising dashed line. A shallow tree follows the line in a few "
+    "broad steps. A deep one jumps up and down to reach single dots, far from the line.",
+)
+
+# %% [markdown]
+# The stump is too coarse to follow the line: it **underfits**. A few more steps help. After that,
+# the new steps leave the line to chase single dots, until the deepest tree passes through every
+# one.
+#
+# Each dot is the true mean plus that quadrat's own noise. The next quadrat with the same moisture
+# will share the true mean, but it will bring different noise. Whatever the tree has learnt about
+# the old noise is then an extra error. Fitting the noise is called **overfitting**.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** One quadrat lies far above the dashed line, and the deepest tree gives it a
+# leaf of its own. A new cool quadrat has the same moisture. What do you expect of its prediction?
+#
+# <details><summary>It will be about right</summary>
+#
+# No. The leaf repeats the old quadrat's biomass, noise and all. The new quadrat has no reason to
+# be as lucky.
+#
+# </details>
+# <details><summary>It will be too high</summary>
+#
+# Yes. The leaf predicts the old quadrat's biomass, while new quadrats scatter around the line.
+#
+# </details>
+# <details><summary>It will be too low</summary>
+#
+# No. The leaf predicts a value far above the line, and most new quadrats fall near the line.
+#
+# </details>
+
+# %% [markdown]
+# ### Score on rows that the tree has not seen
+#
+# With real data there is no dashed line to compare with. But we do have the test set. Here is what
+# the stump predicts for three of its cool quadrats.
+
+# %%
+three = test[test["temperature"] < 5].head(3)
+worked = three[["biomass"]].assign(predicted=staircases[1].predict(three))
+worked = worked.round(1)
+worked["error"] = worked["biomass"] - worked["predicted"]
+print(worked.assign(squared=worked["error"] ** 2).to_string(index=False))
+print(f"root of the mean: {np.sqrt(np.mean(worked['error'] ** 2)):.2f}")
+
+# %% [markdown]
+# Square each error, take the mean, and then take the square root to get back to units of biomass:
+#
+# $$ \sqrt{(0.04 + 0.81 + 2.25) / 3} = 1.02 . $$
+#
+# This is the root mean squared error, or **RMSE**: roughly, the size of a typical miss. A single
+# row's squared error is called its **loss**. We will need both often. (`predict` picks its columns
+# by name, so it can be given the whole table.)
 
 
 # %%
-def rmse(tree, plots):
-    return np.sqrt(np.mean((plots["biomass"] - tree.predict(plots)) ** 2))
+def losses_of(tree, quadrats):
+    return (quadrats["biomass"] - tree.predict(quadrats)) ** 2
 
 
-def describe(tree):
-    return f"{tree.n_leaves_} leaves: training {rmse(tree, train):.3f}, test {rmse(tree, test):.3f}"
+def rmse(tree, quadrats):
+    return np.sqrt(losses_of(tree, quadrats).mean())
 
-
-stump = tl.RegressionTree(max_depth=1).fit(X, y)
-full = tl.RegressionTree(cp=0, min_samples_split=4, min_samples_leaf=2).fit(X, y)
-for name, tree in {"stump": stump, "full": full}.items():
-    print(name, describe(tree))
 
 # %% [markdown]
-# The stump **underfits**: it is too simple to follow the pattern, and scores 3.068 on the test
-# plots. The full tree has 70 leaves and a training error of only 0.913, but its test error is
-# 2.661. That gap is **overfitting**. Its small leaves have learnt the noise of particular plots,
-# and new plots bring new noise.
+# From here on we use both predictors and the whole training set. One short function will do all
+# our fitting. `leaf2` holds very loose limits, which allow a leaf of just two quadrats, and
+# `**leaf2` passes them on as settings.
+
+# %%
+predictors = ["temperature", "moisture"]
+leaf2 = {"min_samples_split": 4, "min_samples_leaf": 2}
+
+
+def fit_tree(quadrats, **settings):
+    tree = tl.RegressionTree(cp=0, **settings)
+    return tree.fit(quadrats[predictors], quadrats["biomass"])
+
+
+# %% [markdown]
+# Now score a tree of each depth twice: on the quadrats that it was fitted to, and on the test set.
+
+# %%
+by_depth = pd.DataFrame(index=pd.RangeIndex(1, 11, name="depth"))
+trees = [fit_tree(train, max_depth=d, **leaf2) for d in by_depth.index]
+by_depth["leaves"] = [tree.n_leaves_ for tree in trees]
+by_depth["training"] = [rmse(tree, train) for tree in trees]
+by_depth["test"] = [rmse(tree, test) for tree in trees]
+by_depth.loc[[1, 3, 10]].round(3)
+
+# %% [markdown]
+# The stump is poor on both sets, and scores 3.068 on the test set. At depth 10 the tree has run
+# out of splits, with 70 leaves. Its training error is only 0.913, but its test error is 2.661.
+# Depth 3 fits the training set less closely and predicts better, at 2.381.
 #
 # How well could any model do? The data are simulated, so we can predict with the true mean itself.
 
@@ -73,410 +179,1203 @@ floor = np.sqrt(np.mean((test["biomass"] - test["true_mean"]) ** 2))
 print(f"{floor:.3f}")
 
 # %% [markdown]
-# Even the truth scores 2.132. This is the **noise floor**. A training error far below the floor is
-# a sure sign of memorising.
-#
-# ## Why not just stop early?
-#
-# The obvious cure is to stop growing when the best split gains too little. It fails because a weak
-# split can sit above strong ones. The starkest case is the pattern called **XOR**, in which the
-# target is high when exactly one of two switches is on.
-
-# %%
-xor = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "y": [0, 10, 10, 0]})
-xor_tree = tl.RegressionTree(cp=0, min_samples_split=2).fit(xor[["a", "b"]], xor["y"])
-xor_tree.nodes().dropna(subset="question").set_index("question")[["gain"]]
-
-# %% [markdown]
-# The first split gains 0, since either switch alone leaves the same mean on both sides. Any rule
-# that stops at a small gain stops there. Yet each of the next splits gains 50, and together they
-# remove all the error. The biomass regimes are a milder case of the same thing.
-#
-# So CART grows a tree that is too large, and then cuts it back. This is **pruning**. It judges
-# each branch by all that the branch achieves.
-#
-# ## A price for each leaf
-#
-# To **collapse** a node is to remove everything below it and make it a leaf. A **subtree** is what
-# remains after collapsing some nodes. Smaller subtrees always have at least as much training
-# error, so to give them a chance we charge a price $\alpha \ge 0$ for every leaf:
-#
-# $$ R_\alpha(T) = \text{SSE}(T) + \alpha \, |T| . $$
-#
-# Here $\text{SSE}(T)$ is summed over the leaves of the subtree $T$, and $|T|$ is their number.
-# **Cost-complexity pruning** takes the subtree with the lowest $R_\alpha$, and the smallest one if
-# several tie. An extra leaf must save more than $\alpha$ to earn its place. At $\alpha = 0$ every
-# useful branch stays. Once $\alpha$ reaches the SSE of the root, no split can pay.
-#
-# Let us work through a tree that is small enough to check with a pencil.
-
-# %%
-toy = pd.DataFrame({"x": [1, 2, 3, 4, 5, 6], "y": [1, 3, 14, 8, 8, 14]})
-toy_tree = tl.RegressionTree(cp=0, min_samples_split=2).fit(toy[["x"]], toy["y"])
+# Even the truth scores 2.132 on this test set, because nothing can predict noise. That level is
+# the **noise floor**. A training error far below it can only come from fitting the noise.
 
 # %% tags=["hide-input"]
-ax = tl.plot_tree(toy_tree)
+ax = charts.lines(by_depth[["training", "test"]], "RMSE (biomass units)")
+charts.mark(ax, "noise floor", y=floor)
 show(
     ax,
-    "toy-tree",
-    title="Five leaves fit six rows exactly",
-    caption="The toy tree. Its right branch needs two splits to set the two middle values apart.",
-    alt="The root sends the two low values left, where one more split parts them. On the "
-    "right, one split peels off a high value and another parts the two equal values from "
-    "the last high one.",
+    "training-and-test-error",
+    title="Training error keeps falling, but test error turns back up",
+    caption="Trees of each depth, on our one train/test split.",
+    alt="Two curves of error against depth. The training curve falls steadily, to far below the "
+    "noise floor. The test curve falls until depth 3, then rises and levels off.",
+)
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Suppose that you chose the depth with the lowest *training* error, on some
+# other data set. Which would you get?
+#
+# <details><summary>The deepest, or one that ties with it</summary>
+#
+# Yes. A deeper tree is the shallower one plus more splits, and
+# [lesson 2](02_penguin_sse_split.ipynb) showed that a split never raises the SSE. So training
+# error cannot choose a depth.
+#
+# </details>
+# <details><summary>The depth at which overfitting begins</summary>
+#
+# No. Fitting noise lowers the training error just as fitting the pattern does. The training curve
+# gives no sign of the change.
+#
+# </details>
+# <details><summary>It depends on how noisy the data are</summary>
+#
+# No. Noise changes which depth predicts best. But on any data, a split never raises the training
+# error.
+#
+# </details>
+
+# %% [markdown]
+# ### Cross-validation
+#
+# It is tempting to read the best depth off the test curve. But the lowest of ten scores is low
+# partly by luck. If the test set picks the tree, it has helped to build the tree, and can no
+# longer score it fairly. We drew that curve to understand overfitting. To *choose*, we must manage
+# with the training set.
+#
+# We could set aside some of the training rows as well, a **validation set**, and compare the
+# depths on those. With so few quadrats, that would leave too few to fit on and too few to score
+# on. So we let them take turns. Deal the rows at random into equal groups, called **folds**. In
+# each round, fit a tree on all the folds but one, and score it on those **held-out rows**. This is
+# **cross-validation**.
+
+# %% tags=["hide-input"]
+from treelab.course.pictures import folds
+
+show(
+    folds.plain(),
+    "folds",
+    title="Every row is scored once, by a tree that never saw it",
+    caption="Cross-validation with five folds. Each round fits a new tree. All five folds come "
+    "from the training set; the test set takes no part.",
+    alt="A grid of five rounds by five folds. In each round a different fold is marked score, "
+    "and the other four are marked fit.",
 )
 
 # %% [markdown]
-# For hand work we write a leaf as a list of its targets, and a split as a pair of branches. `low`
-# is the root's left child, `high` is its right child, and `inner` is the last split below `high`.
+# Try it with a pencil on six rows, in three folds.
 
 # %%
-low, inner = ([1], [3]), ([8, 8], [14])
+toy = pd.DataFrame({"x": [1, 2, 3, 4, 5, 6], "y": [1, 3, 14, 8, 8, 14]})
+toy["fold"] = ["A", "B", "B", "A", "C", "C"]
+toy.set_index("x").T
+
+# %% [markdown]
+# Hold out fold A. The other four rows have the targets 3, 14, 8 and 14, and their best stump parts
+# the first from the rest. It predicts 3 on the left and 12 on the right. The held-out targets are
+# 1, on the left, and 8, on the right, so their losses are $(1 - 3)^2 = 4$ and $(8 - 12)^2 = 16$.
+# Work out round B yourself before you look at the output.
+
+# %%
+for fold, held in toy.groupby("fold"):
+    kept = toy[toy["fold"] != fold]
+    stump = tl.RegressionTree(max_depth=1, min_samples_split=2)
+    predicted = stump.fit(kept[["x"]], kept["y"]).predict(held)
+    toy.loc[held.index, "loss"] = (held["y"] - predicted) ** 2
+    print(fold, predicted, toy.loc[held.index, "loss"].tolist())
+print("total", toy["loss"].sum())
+print(f"RMSE {np.sqrt(toy['loss'].mean()):.2f}")
+
+# %% [markdown]
+# The six losses add up to 58, and the root of their mean is 3.11. Three different stumps went into
+# that score. So it belongs to no one tree. It belongs to the *recipe*, "fit a stump", and that is
+# just what we need in order to compare recipes.
+#
+# The code for the quadrats is the same. scikit-learn's `KFold` deals the folds, and gives each
+# round's kept and held-out rows by position. Its `random_state` is the seed, which makes it deal
+# the same folds on every run.
+
+# %%
+from sklearn.model_selection import KFold
+
+five_folds = KFold(5, shuffle=True, random_state=0)
+
+
+def held_out_losses(quadrats, **settings):
+    losses = np.empty(len(quadrats))
+    for kept, held in five_folds.split(quadrats):
+        tree = fit_tree(quadrats.iloc[kept], **settings)
+        losses[held] = losses_of(tree, quadrats.iloc[held])
+    return losses
+
+
+# %% [markdown]
+# Run it once for each depth, always with the same folds, and take the depth with the lowest error.
+
+
+# %%
+def cv_by_depth(quadrats):
+    errors = {}
+    for depth in range(1, 9):
+        losses = held_out_losses(quadrats, max_depth=depth, **leaf2)
+        errors[depth] = np.sqrt(losses.mean())
+    return pd.Series(errors)
+
+
+cv_errors = cv_by_depth(train)
+print(cv_errors.round(3).to_string())
+
+# %% [markdown]
+# The error falls to 2.598 and then creeps back up. That is the shape of the test curve, found
+# without the test set. The folds' trees have done their job, so we throw them away, and fit the
+# winning depth on the whole training set. Only now do we score it on the test set.
+
+# %%
+best_depth = cv_errors.idxmin()
+depth_limited = fit_tree(train, max_depth=best_depth, **leaf2)
+print(f"depth {best_depth}: test RMSE {rmse(depth_limited, test):.3f}")
+
+# %% [markdown]
+# Cross-validation chose depth 3, which scores 2.381. This time that is the best depth on the test
+# set too. It will not always be.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Cross-validation has chosen a depth. Which tree do you use for new quadrats?
+#
+# <details><summary>The fold's tree that scored best</summary>
+#
+# No. It may only have had the easiest held-out rows, and it was fitted on fewer rows than we have.
+#
+# </details>
+# <details><summary>A tree of that depth, fitted on the test set</summary>
+#
+# No. The test set is only for scoring. A tree fitted on it could not be scored on it.
+#
+# </details>
+# <details><summary>A tree of that depth, fitted on the whole training set</summary>
+#
+# Yes. The folds' trees were there to score the recipe. Once it is chosen, it gets all the training
+# rows.
+#
+# </details>
+
+# %% [markdown]
+# ### How sure is a score?
+#
+# A cross-validated error is built on a mean of losses, and another survey would give another mean.
+# The **standard error** (SE) says roughly how far off it may be. For a mean of $n$ independent
+# values, it is their standard deviation divided by $\sqrt{n}$. It describes the mean loss, so here
+# we do not take the root.
+
+# %%
+for depth in [1, best_depth, best_depth + 1]:
+    losses = held_out_losses(train, max_depth=depth, **leaf2)
+    se = losses.std() / np.sqrt(len(losses))
+    print(f"depth {depth}: mean loss {losses.mean():.2f}, SE {se:.2f}")
+
+# %% [markdown]
+# The stump's mean loss of 10.71 is several standard errors above the winner's 6.75. But the next
+# depth has 6.78, and that gap is tiny beside a standard error of 0.87. We can trust that the stump
+# is too small. We cannot trust that the winner is better than its neighbour.
+#
+# Take this standard error as a rough guide. The losses are not quite independent, since the folds'
+# trees share most of their rows.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** You would like to halve the standard error. If the losses stay as scattered
+# as they are, what does that take?
+#
+# <details><summary>Twice as many folds</summary>
+#
+# No. Each row still gives one loss, so $n$ stays as it is.
+#
+# </details>
+# <details><summary>Four times as many quadrats</summary>
+#
+# Yes. The standard error falls with the square root of the number of rows.
+#
+# </details>
+# <details><summary>Twice as many quadrats</summary>
+#
+# No. That divides it by $\sqrt{2}$ only.
+#
+# </details>
+
+# %% [markdown]
+# ### Does it work? Compare in pairs
+#
+# One survey shows what happened once. To learn whether cross-validation is a good *method*, we
+# should try it many times, and a simulation lets us. Each fresh survey below has 160 quadrats for
+# training, like ours, and another 1,000 to score the trees precisely.
+
+# %%
+from treelab.course import simulate_biomass
+
+surveys = []
+for seed in range(100):
+    quadrats = simulate_biomass(160 + 1000, seed)
+    surveys.append((quadrats[:160], quadrats[160:]))
+
+# %% [markdown]
+# On each of the first 30 surveys we fit two trees: one with no depth limit, and one whose depth is
+# chosen by cross-validation. Both get the same training rows and the same test rows. This is a
+# **paired comparison**.
+
+# %%
+pairs = []
+for seen, unseen in surveys[:30]:
+    depth = cv_by_depth(seen).idxmin()
+    free = fit_tree(seen, **leaf2)
+    limited = fit_tree(seen, max_depth=depth, **leaf2)
+    pairs.append((rmse(free, unseen), rmse(limited, unseen)))
+
+# %% [markdown]
+# Look at the averages, and then count the surveys on which the limit helped.
+
+# %%
+pairs = pd.DataFrame(pairs, columns=["no limit", "chosen depth"])
+print(pairs.agg(["mean", "min", "max"]).round(2))
+wins = pairs["chosen depth"] < pairs["no limit"]
+print(f"the chosen depth wins on {wins.sum()} of {len(pairs)} surveys")
+
+# %% tags=["hide-input"]
+show(
+    overfitting.paired(pairs, "test RMSE"),
+    "chosen-depth-in-pairs",
+    title="The chosen depth wins on most surveys",
+    caption="Each dot is one fresh survey. On the dashed line the two trees would tie.",
+    alt="A scatter of the test error with a chosen depth against the test error with no limit. "
+    "The dots spread widely along the diagonal, and most of them lie below it.",
+)
+
+# %% [markdown]
+# The chosen depth wins on 27 of the 30 surveys, and lowers the mean RMSE from 2.92 to 2.72.
+#
+# Notice why the pairs matter. With no limit, the error runs from 2.60 to 3.19, depending on the
+# survey. That spread is much wider than the gap between the methods. But a survey that is hard for
+# one method tends to be hard for the other, so within a pair much of the luck cancels.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** A friend scores one method on her survey and another method on yours. Hers
+# has the lower RMSE, by about the gap between our two averages. What has she shown?
+#
+# <details><summary>That her method is better</summary>
+#
+# No. Look at the range of either column: one and the same method varies by more than that from
+# survey to survey.
+#
+# </details>
+# <details><summary>Very little</summary>
+#
+# Yes. She may simply have had the easier survey. She should run both methods on the same rows, and
+# then repeat.
+#
+# </details>
+
+# %% [markdown]
+# ### Summary of overfitting and cross-validation
+#
+# - A tree that is too small underfits. One that is too large fits the noise.
+# - Training error never rises as a tree grows, so it cannot choose a size.
+# - Cross-validation scores a recipe on held-out rows, using the training set alone. Choose with
+#   it, refit on the whole training set, and test last.
+# - Scores are noisy. Compare methods in pairs on the same rows, and repeat.
+#
+# ### Pitfalls in scoring
+#
+# - **Quoting the training error.** It describes rows whose answers the tree has already seen.
+# - **Choosing on the test set.** The winner's score then includes the luck that made it win.
+# - **Making much of the exact winner.** Neighbouring depths can differ by far less than a standard
+#   error.
+#
+# ### Exercises on cross-validation
+#
+# Exercises 4.1 to 4.4 are about pruning, and come at the end of the second part.
+
+# %% [markdown]
+# ### Exercise 4.5 ★ Choose a leaf size
+#
+# Depth is not the only way to hold a tree back. With no depth limit and `min_samples_split=2`,
+# cross-validate each `min_samples_leaf` below on `train`, using `five_folds`. Give the best one,
+# and its cross-validated RMSE to three decimals.
+#
+# <details><summary>Hint</summary>
+#
+# `held_out_losses` takes any settings. It returns a loss for each quadrat, which you must turn
+# into one RMSE.
+#
+# </details>
+
+# %%
+candidates = [1, 3, 6, 12, 24]
+leaf_size = ...
+cv_rmse = ...
+check("4.5", (leaf_size, cv_rmse))
+
+
+# %% tags=["hide-cell"]
+# Solution to exercise 4.5
+def solution():
+    errors = pd.Series(dtype=float)
+    for size in [1, 3, 6, 12, 24]:
+        limits = {"min_samples_split": 2, "min_samples_leaf": size}
+        errors[size] = np.sqrt(held_out_losses(train, **limits).mean())
+    print(errors.round(3).to_dict())
+    return errors.idxmin(), errors.min()
+
+
+with folded():
+    check("4.5", solution())
+
+# %% [markdown]
+# ### Exercise 4.6 ★★ Cross-validate the root
+#
+# The simplest tree has no split, and predicts the mean of the rows that it was fitted on. Write
+# its cross-validation from scratch. `y` is a NumPy array of targets, and `fold` is an array with
+# each row's fold. Return the RMSE of all the held-out predictions together. The folds may differ
+# in size.
+#
+# <details><summary>Hint</summary>
+#
+# For each value in `np.unique(fold)`, which rows give the mean, and which rows are scored against
+# it? Collect every row's loss before you average.
+#
+# </details>
+
+
+# %%
+def root_cv_rmse(y, fold):
+    return ...
+
+
+check("4.6", root_cv_rmse)
+
+
+# %% tags=["hide-cell"]
+# Solution to exercise 4.6
+def solution(y, fold):
+    losses = np.empty(len(y))
+    for name in np.unique(fold):
+        held = fold == name
+        losses[held] = (y[held] - y[~held].mean()) ** 2
+    return np.sqrt(losses.mean())
+
+
+with folded():
+    check("4.6", solution)
+
+# %% [markdown]
+# ### Exercise 4.7 ★★ Review a report
+#
+# A colleague writes: "I tried ten depths and kept the one with the lowest test error. The tree
+# never saw the test set, so that error is what we can expect on new quadrats." In three or four
+# sentences, say what is wrong, in which direction the figure is likely to be off, and what to do
+# instead.
+
+# %% [markdown] tags=["your-answer"]
+# *Your answer here.*
+
+# %% [markdown] tags=["model-answer"]
+# <details><summary>Model answer</summary>
+#
+# The tree's splits never saw the test set, but its depth did. Each of the ten test scores is a
+# true error plus some luck, and taking the lowest favours good luck, so the figure is likely to be
+# too low. Choose the depth by cross-validation on the training set, and refit on all of that set.
+# Then score the one chosen tree on test rows that played no part in any choice.
+#
+# Look for:
+#
+# - Choosing a setting is part of building the tree.
+# - The figure tends to be too low, because the choice selects for luck.
+# - Cross-validation chooses, and the test set is used once, at the end.
+#
+# </details>
+
+# %% [markdown]
+# ## Part 2. Pruning
+#
+# This part needs the cells above to have been run. Allow about an hour and a half.
+#
+# ### Why not just stop early?
+#
+# A depth limit is blunt: it ends every branch at the same level, whether or not that branch still
+# has something to find. It seems wiser to let each branch grow until its best split gains too
+# little. That rule is called **early stopping**.
+#
+# Its trouble is that a weak split can open the way to strong ones. The starkest case is the
+# checkerboard of [lesson 3](03_cart_by_hand.ipynb), in which the target is high when exactly one
+# of two switches is on. This pattern is known as **XOR**.
+
+# %%
+xor = pd.DataFrame({"a": [0, 0, 1, 1], "b": [0, 1, 0, 1]})
+xor_tree = tl.RegressionTree(cp=0, min_samples_split=2)
+xor_tree.fit(xor, [0, 10, 10, 0])
+xor_tree.nodes().dropna(subset="question")[["depth", "question", "gain"]]
+
+# %% [markdown]
+# The first split gains 0, since either switch alone leaves the same mean on both sides. Yet each
+# of the next two gains 50, and together they remove all the error.
+#
+# So CART works the other way round. It grows a tree that is too large, and then cuts it back,
+# judging each branch by everything that the branch achieves. This is **pruning**. We will race the
+# two approaches once we know how to prune.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Early stopping is told to accept any gain above zero, however small. How many
+# leaves does it grow on these four rows?
+#
+# <details><summary>One</summary>
+#
+# Yes. The root's best split gains nothing, so growth ends there, and the two strong splits are
+# never tried.
+#
+# </details>
+# <details><summary>Two</summary>
+#
+# No. That needs a first split, and no first split gains anything.
+#
+# </details>
+# <details><summary>Four</summary>
+#
+# No. Four leaves would fit perfectly, but early stopping looks only one split ahead.
+#
+# </details>
+
+# %% [markdown]
+# ### A penalty for each leaf
+#
+# Here is a tree grown to the end on the six toy rows. For pencil work we write a leaf as a list of
+# its targets, and a split as a pair of branches. `low` is the root's left branch, `high` is its
+# right branch, and `inner` is the last split inside `high`.
+
+# %%
+low = ([1], [3])
+inner = ([8, 8], [14])
 high = ([14], inner)
 whole = (low, high)
-
-
-def leaves(branch):
-    return [branch] if isinstance(branch, list) else leaves(branch[0]) + leaves(branch[1])
 
 
 def sse(values):
     return np.sum((values - np.mean(values)) ** 2)
 
 
+# %% tags=["hide-input"]
+from treelab.course.pictures import pruning
+
+show(
+    pruning.with_errors({"whole": whole, "low": low, "high": high, "inner": inner}, sse),
+    "toy-tree",
+    title="Five leaves fit six rows exactly",
+    caption="The toy tree. Each node lists its targets, and the SSE that it would have as a leaf. "
+    "The leaves are grey.",
+    alt="The root sends the two low values left, where one more split parts them. On the right, "
+    "one split peels off a high value, and another parts two equal values from the last one.",
+)
+
+# %% [markdown]
+# To **collapse** a node is to remove everything below it, so that it becomes a leaf and predicts
+# its own mean. What remains after collapsing some nodes is a **subtree**. Its SSE is the sum over
+# its leaves, which you can read off the picture.
+#
+# Collapsing never lowers the training error. So to give small subtrees a chance, we add a penalty
+# for every leaf, called **alpha**. Here are five subtrees, with a penalty of 10 a leaf.
+
+# %%
+collapsed = ["nothing", "low", "low, inner", "low, high", "whole"]
+subtrees = pd.DataFrame({"leaves": [5, 4, 3, 2, 1]}, index=collapsed)
+both = sse([1, 3]) + sse([8, 8, 14]), sse([1, 3]) + sse([14, 8, 8, 14])
+subtrees["SSE"] = [0, sse([1, 3]), *both, sse(toy["y"])]
+subtrees["cost"] = subtrees["SSE"] + 10 * subtrees["leaves"]
+subtrees.rename_axis("collapsed")
+
+# %% [markdown]
+# The whole tree costs $0 + 10 \times 5 = 50$. Collapsing `low` adds 2 to the SSE and saves one
+# penalty, so the cost falls to $2 + 10 \times 4 = 42$. Every further collapse adds more error than
+# it saves. In symbols, a subtree $T$ with $|T|$ leaves costs
+#
+# $$ R_\alpha(T) = \text{SSE}(T) + \alpha \, |T| . $$
+#
+# **Cost-complexity pruning** keeps the subtree with the lowest cost, and the smallest one if
+# several tie. An extra leaf must save more than alpha to stay. With no penalty, every branch that
+# lowers the error stays. With a penalty as large as the root's SSE, none can.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Raise alpha to twenty, and work out the costs again. How many leaves does the
+# cheapest subtree have?
+#
+# <details><summary>Four, as before</summary>
+#
+# No. It now costs eighty-two, and one of the others costs less.
+#
+# </details>
+# <details><summary>Three</summary>
+#
+# No. It costs eighty-six, which is more than the subtrees on either side of it.
+#
+# </details>
+# <details><summary>Two</summary>
+#
+# Yes. It costs seventy-eight, against eighty-two for four leaves. The winner has jumped from four
+# leaves to two, and next we see why.
+#
+# </details>
+
 # %% [markdown]
 # ### The weakest link
 #
-# Take a node $t$, with the branch $T_t$ below it. Kept, the branch costs
-# $\text{SSE}(T_t) + \alpha |T_t|$. Collapsed, it costs $\text{SSE}(t) + \alpha$, where
-# $\text{SSE}(t)$ is that of all its rows around their one mean. The two are equal when $\alpha$
-# reaches
+# A real tree has far too many subtrees to list. Luckily we can ask each branch a simpler question:
+# at what alpha do you stop paying for yourself?
 #
-# $$ g(t) = \frac{\text{SSE}(t) - \text{SSE}(T_t)}{|T_t| - 1} . $$
+# Take `high`. Kept, it has 3 leaves and no error, so it costs $3\alpha$. Collapsed, it is one leaf
+# with an SSE of 36, and costs $36 + \alpha$. The two are equal when $\alpha = 36 / (3 - 1) = 18$.
+# Below that the branch is worth keeping, and above it the leaf is cheaper.
 #
-# This **strength** is the error that the branch saves for each leaf that it adds. Take `high`,
-# whose four values have a mean of 11 and an SSE of 36. Its three leaves have no error at all, so
-# its strength is $36 / (3 - 1) = 18$.
+# That break-even value is the branch's **strength**: the error that it saves, per extra leaf. For
+# any node $t$, with the branch $T_t$ below it, the strength is
+#
+# $$ g(t) = \frac{\text{SSE}(t) - \text{SSE}(T_t)}{|T_t| - 1} , $$
+#
+# where $\text{SSE}(t)$ is the node's error as a single leaf, and $\text{SSE}(T_t)$ is summed over
+# the branch's leaves.
 
 
 # %%
+def leaves(branch):
+    if isinstance(branch, list):
+        return [branch]
+    return leaves(branch[0]) + leaves(branch[1])
+
+
 def strength(branch):
     parts = leaves(branch)
-    saved = sse(np.concatenate(parts)) - sum(sse(part) for part in parts)
+    saved = sse(np.concatenate(parts)) - sum(map(sse, parts))
     return saved / (len(parts) - 1)
 
 
-values = np.concatenate(leaves(high))
-print(f"high: mean {values.mean():.0f}, SSE {sse(values):.0f}, {len(leaves(high))} leaves")
-branches = {"whole": whole, "low": low, "high": high, "inner": inner}
-print({name: float(strength(branch)) for name, branch in branches.items()})
+print(f"high: SSE {sse([14, 8, 8, 14])}, {len(leaves(high))} leaves")
+print(f"strength {strength(high)}")
 
 # %% [markdown]
-# As the price rises from zero, the first branch to stop paying is the **weakest link**. Here it is
-# `low`, at 2. Collapse it, and work out the strengths again, because those above it have changed.
+# Now raise alpha slowly from zero. The first branch to stop paying is the one with the least
+# strength, the **weakest link**. Collapse it, and work out the strengths again, because those
+# above it have changed. Repeat until only the root is left.
 
 # %%
-whole = ([1, 3], high)
-print(f"whole {strength(whole):.0f}, high {strength(high):.0f}, inner {strength(inner):.0f}")
-
-# %% [markdown]
-# Now `high` is weakest, at 18. It goes before `inner`, whose strength is 24, and takes `inner`
-# with it. Two leaves vanish in one step. Had several links tied, we would have collapsed them
-# together.
-
-# %%
-whole = ([1, 3], [14, 8, 8, 14])
-print(f"whole {strength(whole):.0f}")
-
-# %% [markdown]
-# The last split holds out until 108. treelab calls this sequence the **pruning path**, and lists
-# it from the root upwards.
-
-# %%
-toy_path = toy_tree.pruning_path().set_index("leaves")
-toy_path[["alpha", "cp", "rel_error"]].round(3)
-
-# %% [markdown]
-# There are our three prices, 108, 18 and 2. Each `alpha` is the lowest price at which its row's
-# tree is the best. The subtrees are **nested**: each is cut from the next larger one, so a branch
-# that has gone never comes back. Some sizes are the best at no price, and do not appear.
+without_low = ([1, 3], high)
+without_high = ([1, 3], [14, 8, 8, 14])
+print(f"first:  low {strength(low)}, whole {strength(whole)}")
+print(f"second: high {strength(high)}, inner {strength(inner)}")
+print(f"        whole {strength(without_low)}")
+print(f"third:  whole {strength(without_high)}")
 
 # %% tags=["hide-input"]
-prices = pd.Index(np.linspace(0, 125, 126), name="alpha, the price of a leaf")
-errors = toy_path["rel_error"] * sse(toy["y"])
-costs = pd.DataFrame({f"{n} leaves": error + prices * n for n, error in errors.items()}, prices)
-ax = illustrations.cheapest_lines(
-    costs.rename(columns={"1 leaves": "1 leaf"}),
-    "SSE + alpha × leaves",
-    top=330,
-    bends=toy_path["alpha"].round()[:-1],
-)
+stages = {
+    "From alpha 0: five leaves": whole,
+    f"From alpha {strength(low):g}: four leaves": without_low,
+    f"From alpha {strength(high):g}: two leaves": without_high,
+    f"From alpha {strength(without_high):g}: one leaf": toy["y"].tolist(),
+}
 show(
-    ax,
-    "cost-of-each-subtree",
-    title="As leaves get dearer, smaller trees take over",
-    caption="The cost of each subtree is a straight line whose slope is its number of leaves. The "
-    "lowest line, drawn thick, changes at 2, 18 and 108.",
-    alt="Four rising lines. The steepest is lowest only at the far left; then ever flatter "
-    "lines take over, ending with the single leaf.",
+    pruning.collapsing(stages, strength),
+    "toy-tree-collapsing",
+    title="Collapse the weakest link, work out the strengths again, repeat",
+    caption="The toy tree as alpha rises. The dark node in each panel is the weakest link, and is "
+    "a leaf in the next.",
+    alt="Four ever smaller trees. The left branch collapses first, at a strength of 2. The whole "
+    "right branch follows at 18, and the root at 108.",
 )
 
 # %% [markdown]
-# ### Three names for the price
+# 1. `low` goes first, at 2. The root's strength then rises from 36.5 to 48, because it has shed a
+#    leaf that saved very little.
+# 2. `high` goes next, at 18. It is weaker than `inner`, at 24, so it takes `inner` with it, and
+#    two leaves vanish in one step.
+# 3. The last split holds out until 108.
 #
-# Our $\alpha$ is in squared units of the target per leaf, which makes it hard to carry from one
-# problem to another. The **complexity parameter**, `cp`, is $\alpha$ as a share of the root's
-# error, and it is what treelab and rpart take. Their default of 0.01 demands that each leaf remove
-# 1% of it. In the same way `rel_error` is the training error as a share of the root's.
+# Had several links tied, we would have collapsed them together. This sequence of subtrees is the
+# **pruning path**. They are nested: each is cut from the one before, so a branch that has gone
+# never comes back. And the path holds the cheapest subtree for every alpha. We will not prove
+# that, but you can see it for the toy tree.
+
+# %% tags=["hide-input"]
+from treelab.course import illustrations
+
+alphas = pd.Index(np.linspace(0, 125, 126), name="alpha, the penalty per leaf")
+costs = pd.DataFrame(index=alphas)
+for row in subtrees.itertuples():
+    costs[f"{row.leaves} leaves" if row.leaves > 1 else "1 leaf"] = row.SSE + alphas * row.leaves
+bends = [strength(low), strength(high), strength(without_high)]
+show(
+    illustrations.cheapest_lines(costs, "cost: SSE + alpha × leaves", top=330, bends=bends),
+    "cost-of-each-subtree",
+    title="As alpha rises, smaller subtrees take over",
+    caption="Each subtree's cost is a straight line, whose slope is its number of leaves. The "
+    "lowest, drawn thick, changes at 2, 18 and 108. The line for three leaves is never lowest.",
+    alt="Five rising lines. The steepest is lowest only at the far left; then ever flatter lines "
+    "take over, ending with the single leaf.",
+)
+
+# %% [markdown]
+# treelab finds the same path, and lists it with the smallest subtree first.
+
+# %%
+toy_tree = tl.RegressionTree(cp=0, min_samples_split=2)
+toy_tree.fit(toy[["x"]], toy["y"])
+print(f"the root's SSE is {sse(toy['y']):.0f}")
+path = toy_tree.pruning_path().set_index("leaves")
+path[["alpha", "cp", "rel_error"]].round(3)
+
+# %% [markdown]
+# Each `alpha` is the lowest at which its row's subtree is the best. The other two columns are
+# shares of the root's error, which frees them from the target's units. `rel_error` is the training
+# SSE as such a share. And **cp**, the complexity parameter, is alpha as such a share: in the first
+# row, $108 / 146 = 0.740$.
 #
-# scikit-learn divides the SSE by the number of rows, so its `ccp_alpha` is $\alpha / n$. The trees
-# are the same.
+# It is `cp` that treelab's trees take as a setting. They grow as far as their limits allow, and
+# then prune at that value. This is why we have been writing `cp=0`.
+#
+# scikit-learn uses a third scale. It works with the SSE divided by the number of rows $n$, so its
+# `ccp_alpha` is $\alpha / n$.
 
 # %%
 from sklearn.tree import DecisionTreeRegressor
 
-theirs = DecisionTreeRegressor().cost_complexity_pruning_path(toy[["x"]], toy["y"])
-print("ccp_alpha × n:", (theirs.ccp_alphas * len(toy)).round(6))
-print("default cp:", tl.RegressionTree().cp)
+sklearn_tree = DecisionTreeRegressor()
+found = sklearn_tree.cost_complexity_pruning_path(toy[["x"]], toy["y"])
+print("ccp_alpha times n:", (found.ccp_alphas * len(toy)).round(6))
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** You change the target's unit from kilograms to grams. What happens to the
+# pruning path?
+#
+# <details><summary>Both alpha and cp grow</summary>
+#
+# No. The root's SSE grows by the same factor as alpha, so their ratio stays put.
+#
+# </details>
+# <details><summary>Alpha grows, and cp stays as it is</summary>
+#
+# Yes. Every SSE, and so every strength, grows a millionfold. `cp` is a ratio of two such amounts.
+# The subtrees are the same.
+#
+# </details>
+# <details><summary>Nothing changes</summary>
+#
+# No. The subtrees stay the same, but alpha is in squared units of the target.
+#
+# </details>
 
 # %% [markdown]
-# ## Along the path
+# ### Cross-validate alpha
 #
-# Back to the biomass. We grow a large tree with moderate node sizes, and score every subtree on
-# its path. `prune` returns a new tree and leaves the old one as it is.
+# The path turns "which of all the subtrees?" into "which alpha?". No formula answers that, but
+# cross-validation can, just as it chose a depth.
+#
+# Back to the quadrats. It is usual to grow with moderate limits, so we now ask for at least five
+# quadrats in each leaf. A tree's name will say which limits it has, and how it was pruned.
 
 # %%
-large = tl.RegressionTree(cp=0, min_samples_split=10, min_samples_leaf=5).fit(X, y)
-subtrees = {n: large.prune(leaves=n) for n in large.pruning_path()["leaves"]}
-curves = pd.DataFrame(
-    [(n, rmse(tree, train), rmse(tree, test)) for n, tree in subtrees.items()],
-    columns=["number of leaves", "training", "test"],
-).set_index("number of leaves")
-curves.loc[[1, curves["test"].idxmin(), large.n_leaves_]].round(3)
+leaf5 = {"min_samples_split": 10, "min_samples_leaf": 5}
+leaf5_unpruned = fit_tree(train, **leaf5)
+alphas = leaf5_unpruned.pruning_path().set_index("leaves")["alpha"]
+print(f"{leaf5_unpruned.n_leaves_} leaves; the path begins")
+print(alphas.head(3).round(1).to_string())
 
 # %% [markdown]
-# Training error can only fall along the path. Test error falls to 2.330 at 11 leaves, and climbs
-# back to 2.541 at 28. We will draw both curves shortly.
+# The tree has 28 leaves. Let us score one row of its path, the subtree with 4 leaves.
 #
-# It is tempting to pick the lowest test error and stop. But then the test plots would have helped
-# to build the tree, and could no longer give it an honest score. No formula gives the right price
-# either. We must find it from the training plots alone.
+# We cannot score that very subtree, since it has seen every training row. Each round must grow a
+# tree of its own, which will have other splits and another path. What carries over from tree to
+# tree is the recipe: "grow, then prune at this alpha". That leaves two details to settle.
 #
-# ## Cross-validation
+# #### Which alpha stands for the row?
 #
-# We could set aside a third part of the data, a **validation set**, to compare the prices on. But
-# we have too few plots to spare, so we let them take turns. Deal the training plots into ten
-# **folds**. Hold one fold out, grow and prune a tree on the other nine, and record each held-out
-# plot's squared error, which we call its **loss**. Do that for every fold, and each plot has been
-# predicted once by a tree that never saw it. This is **cross-validation**.
+# Our subtree is the best over a whole range, from its own alpha of 65.5 up to 172.5, where the
+# next smaller subtree takes over. Either end would be a poor choice, since there it only ties with
+# a neighbour. We want the middle.
 #
-# A fold's tree sees nine tenths of the rows, and so about nine tenths of the SSE. We shrink the
-# price to match. `RRandom` deals the folds as R would, and its **seed** makes it deal the same
-# ones on every run.
+# The alphas on a path run from tiny to huge, so we compare them by ratios, and take the value that
+# is the same *factor* away from both ends. Call it $m$. From $m / 65.5 = 172.5 / m$ we get
+#
+# $$ m = \sqrt{65.5 \times 172.5} = 106.3 . $$
+#
+# This is the **geometric mean** of the two ends. It is 1.62 times the lower end, and the upper end
+# is 1.62 times it.
 
 # %%
-from sklearn.base import clone
+alpha = np.sqrt(alphas[4] * alphas[3])
+print(f"geometric mean {alpha:.1f}")
+print(f"factors {alpha / alphas[4]:.2f} and {alphas[3] / alpha:.2f}")
 
-folds = RRandom(2020).folds(len(X))
-
-
-def held_out_losses(alpha):
-    losses = np.empty(len(X))
-    for kept, held in folds.split():
-        tree = clone(large).fit(X.iloc[kept], y.iloc[kept])  # clone copies the settings
-        fold_alpha = alpha * len(kept) / len(X)
-        cp = fold_alpha / sse(y.iloc[kept])
-        losses[held] = (y.iloc[held] - tree.prune(cp=cp).predict(X.iloc[held])) ** 2
-    return losses
-
+# %% tags=["hide-input"]
+show(
+    pruning.alpha_ranges(alphas.head(3), picked=4),
+    "ranges-of-alpha",
+    title="A subtree is tested at the middle of its range",
+    caption="The three smallest subtrees, each over the range of alpha in which it is the best. "
+    "On a log scale, the geometric mean is halfway along.",
+    alt="Three bars lie end to end along an axis of alpha, for four leaves, three leaves and one "
+    "leaf. An arrow points at the centre of the first.",
+)
 
 # %% [markdown]
-# Each fold grows its own tree, so what we are testing is a price and not one particular subtree. A
-# row of the path is best over a range of prices, from its own `alpha` to that of the row above.
-# Prices span orders of magnitude, so we test it at their middle on a log scale, which is the
-# square root of their product. Here is one row, picked by its number of leaves.
+# #### How large is that alpha in a fold?
+#
+# A strength is made of SSEs, and an SSE is a sum over rows. So the same pattern is stronger in a
+# larger table. To see it, enter every row of the toy's `high` branch twice.
 
 # %%
-alphas = large.pruning_path().set_index("leaves")["alpha"]
-row, row_above = 4, 3
-losses = held_out_losses(np.sqrt(alphas[row] * alphas[row_above]))
-print(f"xerror {losses.sum() / sse(y):.4f}, xstd {losses.std() * np.sqrt(len(y)) / sse(y):.4f}")
+doubled = ([14, 14], ([8, 8, 8, 8], [14, 14]))
+print(f"strength {strength(high):.0f}, doubled {strength(doubled):.0f}")
 
 # %% [markdown]
-# The cross-validated error, `xerror`, is again a share of the root's training error: 0.6944. Its
-# **standard error**, `xstd`, says roughly how far it would move with another sample of plots. For
-# a sum of $n$ losses that is $\sqrt{n}$ times their standard deviation, and on the same scale it
-# comes to 0.0820.
-#
-# `tl.cp_table` does this for every row of the path. It takes only the settings from the tree that
-# it is given, and fits afresh. Here are its first rows; find ours among them.
+# Twice the rows give twice the strength, 36 in place of 18. It works downwards too. With ten
+# folds, each round's tree sees nine tenths of the rows, so a real pattern has about nine tenths of
+# its strength there. The full alpha would prune that tree too hard. We shrink alpha by the same
+# share.
 
 # %%
-table = tl.cp_table(large, X, y, cv=folds)
-table.set_index("leaves")[["cp", "rel_error", "xerror", "xstd"]].head(9).round(4)
+from treelab.course import RRandom
+
+ten_folds = RRandom(2020).folds(len(train))
+kept, held = next(ten_folds.split())
+print(f"{len(kept)} of {len(train)} rows are kept")
+print(f"alpha {alpha:.1f} becomes {alpha * len(kept) / len(train):.1f}")
 
 # %% [markdown]
-# `rel_error` keeps falling, as training error must. `xerror` starts at 1.0067, a little worse than
-# the root's training error, because each fold's mean comes from other plots. It drops to 0.6944
-# and then only wobbles, by much less than its standard error. One could simply stop adding leaves
-# where it first rises, but a wobble may hide a lower point further on.
+# Each round prunes at $106.3 \times 144 / 160 = 95.7$. (`RRandom` is a seeded dealer of folds,
+# like `KFold`. It deals the ones behind the published results in the
+# [appendix](10_appendix_the_numbers.ipynb).)
 #
-# ## The 1-SE rule
+# #### Put it together
 #
-# When the curve is that flat, the position of its minimum is mostly luck. The **one-standard-error
-# rule**, from Breiman and his co-authors, treats all trees within one standard error of the
-# minimum as equally good, and takes the smallest of them.
+# The loop is the one that you know, with a pruning step added. `prune` returns a new tree, and it
+# takes a `cp`, so we divide the fold's alpha by the SSE of the fold's own root.
+
+# %%
+losses = np.empty(len(train))
+for kept, held in ten_folds.split():
+    seen = train.iloc[kept]
+    fold_alpha = alpha * len(seen) / len(train)
+    fold_cp = fold_alpha / sse(seen["biomass"])
+    tree = fit_tree(seen, **leaf5).prune(cp=fold_cp)
+    losses[held] = losses_of(tree, train.iloc[held])
+
+# %% [markdown]
+# By custom, the mean loss and its standard error are reported as shares of the root's mean loss on
+# the training set. They are then called `xerror` and `xstd`, where the x stands for "cross".
+
+# %%
+X = train[predictors]
+y = train["biomass"]
+root_loss = sse(y) / len(y)
+se = losses.std() / np.sqrt(len(losses))
+print(f"xerror {losses.mean() / root_loss:.4f}")
+print(f"xstd   {se / root_loss:.4f}")
+
+# %% [markdown]
+# The `xerror` is 0.6944: on held-out rows, this recipe leaves about 69% of the root's squared
+# error. Its standard error is 0.0820.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Pruned at this alpha, how many leaves do the ten folds' trees have?
+#
+# <details><summary>Four each</summary>
+#
+# No. Four is the size of the subtree on *our* path. Each fold's tree has its own splits and its
+# own strengths.
+#
+# </details>
+# <details><summary>Nine tenths as many as ours</summary>
+#
+# No. It is alpha that we shrink, and we do so to keep the trees about as large as ours.
+#
+# </details>
+# <details><summary>It can differ from fold to fold</summary>
+#
+# Yes. Each keeps whichever of its own branches are strong enough. `xerror` scores the recipe, and
+# not one subtree.
+#
+# </details>
+
+# %% [markdown]
+# ### The cp table and the 1-SE rule
+#
+# `tl.cp_table` does all of that for every row of the path, and the result is the **cp table**. It
+# takes only the settings from the tree that you give it, and fits afresh. Here are the first rows.
+# Find ours among them.
+
+# %%
+table = tl.cp_table(leaf5_unpruned, X, y, cv=ten_folds)
+columns = ["cp", "rel_error", "xerror", "xstd"]
+table.set_index("leaves")[columns].head(8).round(4)
+
+# %% [markdown]
+# `rel_error` falls in every row, as a training error must. `xerror` starts at 1.0067, a little
+# worse than the root's training error, because each round's mean comes from other quadrats. It
+# drops to 0.6944, and then only wobbles, by less than its standard error. One could stop adding
+# leaves where it first rises, but a wobble may hide a lower point further on, as it does here.
+
+# %% tags=["hide-input"]
+show(
+    tl.plot_cp(table),
+    "biomass-cp-plot",
+    title="The 1-SE rule takes the first subtree under the dashed line",
+    caption="The whole cp table, drawn by tl.plot_cp. The band is one standard error either way.",
+    alt="Held-out error falls steeply and then stays nearly flat, while training error keeps "
+    "falling. The minimum is at 10 leaves, and the first point under the dashed line is at 4.",
+)
+
+# %% [markdown]
+# On so flat a curve, the exact place of the minimum is mostly luck. The one-standard-error rule,
+# or **1-SE rule**, treats every subtree within one standard error of the minimum as good enough,
+# and takes the smallest of them.
 
 # %%
 best = table.loc[table["xerror"].idxmin()]
 limit = best["xerror"] + best["xstd"]
 chosen = table[table["xerror"] <= limit].iloc[0]
-print(f"minimum {best['xerror']:.4f} at {best['leaves']:.0f} leaves; limit {limit:.4f}")
-print(f"by hand {chosen['leaves']:.0f} leaves; treelab {tl.one_se_rule(table)['leaves']:.0f}")
+print(f"minimum at {best['leaves']:.0f} leaves; limit {limit:.4f}")
+print(f"by hand: {chosen['leaves']:.0f} leaves")
+print(f"treelab: {tl.one_se_rule(table)['leaves']:.0f} leaves")
 
 # %% [markdown]
-# The minimum is at 10 leaves, and the first row under the limit of 0.7649 has 4. Now that the
-# choice is made, the test plots may speak.
+# The minimum is at 10 leaves, and sets a limit of $0.6673 + 0.0976 = 0.7649$. The first row under
+# that limit has 4 leaves. The choice is made, so we prune, and turn to the test set.
 
 # %%
-pruned = large.prune(cp=chosen["cp"])
-print(describe(pruned))
-print(f"test error of full {rmse(full, test):.3f}, of large {rmse(large, test):.3f}")
-print(f"best on the path: {curves['test'].min():.3f}")
-
-# %% tags=["hide-input"]
-ax = charts.lines(curves, "RMSE (biomass units)")
-charts.mark(ax, "noise floor", y=floor)
-charts.mark(ax, "1-SE choice", pruned.n_leaves_, rmse(pruned, test))
-show(
-    ax,
-    "training-and-test-error",
-    title="Training error keeps falling, but test error turns back up",
-    caption="Every subtree on the pruning path. The circle marks the tree that cross-validation "
-    "and the 1-SE rule chose.",
-    alt="Two curves of error against the number of leaves. The training curve falls steadily, "
-    "to below the noise floor. The test curve falls, reaches a shallow minimum and "
-    "rises. The chosen tree is well to the left of that minimum.",
-)
+leaf5_1se = leaf5_unpruned.prune(cp=chosen["cp"])
+print(f"1-SE tree: training {rmse(leaf5_1se, train):.3f}")
+for size in [leaf5_1se.n_leaves_, 11, leaf5_unpruned.n_leaves_]:
+    subtree = leaf5_unpruned.prune(leaves=size)
+    print(f"{size} leaves: test {rmse(subtree, test):.3f}")
 
 # %% [markdown]
-# With 4 leaves, the pruned tree scores 2.600. That beats the full tree, at 2.661. But it does not
-# beat the large tree that it was cut from, at 2.541, and it is far from the best on its path,
-# 2.330. Was the rule unlucky, or is it too cautious?
+# The 1-SE tree has a training error of 2.160 and a test error of 2.600. That is a little better
+# than the deepest tree of the first part, from a tree small enough to read at a glance. But on
+# this test set it loses to the unpruned tree that it was cut from, at 2.541, and with hindsight 11
+# leaves would have scored 2.330. Is that bad luck, or is it typical? One survey cannot say.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Suppose that every `xstd` were twice as large, and `xerror` stayed as it is.
+# What would the 1-SE rule choose?
 #
-# ## One split of the data is noisy
+# <details><summary>A smaller tree</summary>
 #
-# A single test set cannot tell us. So we repeat the whole procedure on many random divisions of
-# the plots, and each time score three choices from the large tree's path on the plots held back.
-# The full tree, with its tiny nodes, joins them.
+# Yes. The limit would rise above the row with three leaves. The less sure we are, the more the
+# rule favours simplicity.
+#
+# </details>
+# <details><summary>The same tree</summary>
+#
+# No. Add twice the minimum's `xstd` to its `xerror`, and compare that with the row above ours.
+#
+# </details>
+# <details><summary>A larger tree</summary>
+#
+# No. A higher limit lets in more subtrees, and the rule takes the smallest of them.
+#
+# </details>
+
+# %% [markdown]
+# ### Does pruning work?
+#
+# We go back to the fresh surveys. On each we grow a tree and take three rows of its cp table: the
+# last, which is the unpruned tree, the minimum, and the 1-SE choice.
+
 
 # %%
-plots, results = tl.load_biomass(), []
-for seed in range(100):
-    some = plots.sample(len(train), random_state=seed)
-    data = some[predictors], some["biomass"]
-    grown, cv = clone(large).fit(*data), tl.cp_table(large, *data)
-    rivals = {
-        "1-SE rule": grown.prune(cp=tl.one_se_rule(cv)["cp"]),
-        "minimum": grown.prune(cp=cv["cp"][cv["xerror"].idxmin()]),
-        "large": grown,
-        "full": clone(full).fit(*data),
+def three_rows(table):
+    return {
+        "unpruned": table.iloc[-1],
+        "minimum": table.loc[table["xerror"].idxmin()],
+        "1-SE": tl.one_se_rule(table),
     }
-    for rule, tree in rivals.items():
-        results.append((seed, rule, tree.n_leaves_, rmse(tree, plots.drop(some.index))))
+
 
 # %% [markdown]
-# Here are the averages over the 100 divisions, with the standard deviation of the test error.
+# For each of the three trees we note its size and its test RMSE. We also keep, for later, the
+# `xerror` that the table claimed for it, and the test error on the same scale.
+
 
 # %%
-results = pd.DataFrame(results, columns=["seed", "rule", "leaves", "test"])
-errors = results.pivot(index="seed", columns="rule", values="test")[list(rivals)]
-print("the minimum beats the 1-SE rule", (errors["minimum"] < errors["1-SE rule"]).sum(), "times")
-sizes = results.groupby("rule")["leaves"].mean().round(1)
-errors.agg(["mean", "std"]).T.round(3).assign(leaves=sizes)
+def race(seen, unseen, limits):
+    unpruned = fit_tree(seen, **limits)
+    table = tl.cp_table(unpruned, seen[predictors], seen["biomass"])
+    for rule, row in three_rows(table).items():
+        error = rmse(unpruned.prune(cp=row["cp"]), unseen)
+        yield {
+            "rule": rule,
+            "leaves": row["leaves"],
+            "RMSE": error,
+            "claimed": row["xerror"],
+            "delivered": error**2 / seen["biomass"].var(ddof=0),
+        }
+
+
+# %% [markdown]
+# The next function runs that on all 100 surveys. Its result has a row for each survey, so that we
+# can compare in pairs. First we try the loose limits, which leave the most to prune.
+
+
+# %%
+def race_all(limits):
+    results = []
+    for number, (seen, unseen) in enumerate(surveys):
+        for result in race(seen, unseen, limits):
+            results.append(result | {"survey": number})
+    return pd.DataFrame(results).pivot(index="survey", columns="rule")
+
+
+leaf2_race = race_all(leaf2)
+
+# %% [markdown]
+# For each rule we report the mean size, the mean test error, and on how many of the 100 surveys it
+# beat the unpruned tree.
+
+
+# %%
+def report(results):
+    errors = results["RMSE"]
+    summary = pd.DataFrame({"leaves": results["leaves"].mean().round(1)})
+    summary["mean RMSE"] = errors.mean().round(3)
+    summary["beats unpruned"] = errors.lt(errors["unpruned"], axis=0).sum()
+    return summary
+
+
+report(leaf2_race)
+
+# %% [markdown]
+# This is a clean win. Pruned at the minimum, the tree beats the unpruned one on 100 surveys out of
+# 100, and the mean RMSE falls from 2.894 to 2.588. The 1-SE tree wins on 89, with less than a
+# tenth of the leaves.
 
 # %% tags=["hide-input"]
-ax = charts.strips(errors, "test RMSE (biomass units)")
 show(
-    ax,
-    "many-divisions",
-    title="One division says little; many show the differences",
-    caption="Each dot is one division into training and test plots.",
-    alt="Four overlapping rows of dots, one for each kind of tree. The full tree is worst. "
-    "Their means differ by much less than the width of any row.",
+    overfitting.paired(leaf2_race["RMSE"][["unpruned", "minimum"]], "test RMSE"),
+    "pruning-in-pairs",
+    title="Pruning a tree with tiny leaves nearly always helps",
+    caption="Each dot is one fresh survey. The tree may have leaves of two quadrats, and is "
+    "pruned at the minimum of its cp table.",
+    alt="A scatter of the pruned tree's test error against the unpruned tree's. Almost every "
+    "dot lies below the diagonal on which they would tie.",
 )
 
 # %% [markdown]
-# A single test score has a standard deviation of 0.244 or more, so one division could have put
-# these trees in any order. Over many, a pattern appears.
-#
-# Overfitting has a real cost: the full tree is worst, at 2.840. The 1-SE rule has a smaller one.
-# It averages 2.661 against 2.566 for the minimum, which beats it in 70 of the divisions, and in
-# return it gives a tree half the size. The large tree predicts about as well as the minimum,
-# because its node sizes already hold it back, but it needs twice the leaves.
-#
-# So take the minimum if you only want predictions. Take the 1-SE tree if someone will read it,
-# since it drops the ragged lower splits that another sample would not repeat.
-#
-# ## The final tree
-#
-# Once the method has been assessed, we refit on all the plots, since more data support more
-# leaves. `tl.plot_cp` draws the table.
+# Now the limits that we used on our own survey, with at least five quadrats in a leaf.
 
 # %%
-data = plots[predictors], plots["biomass"]
-final = tl.cp_table(large, *data, cv=RRandom(2020).folds(len(plots)))
-final_tree = clone(large).fit(*data).prune(cp=tl.one_se_rule(final)["cp"])
-print("unpruned:", final["leaves"].max(), "leaves")
-print("minimum: ", final["leaves"][final["xerror"].idxmin()], "leaves")
-print("1-SE:    ", final_tree.n_leaves_, "leaves")
+leaf5_race = race_all(leaf5)
+errors = leaf5_race["RMSE"]
+print("minimum beats 1-SE:", (errors["minimum"] < errors["1-SE"]).sum())
+print("1-SE beats minimum:", (errors["1-SE"] < errors["minimum"]).sum())
+report(leaf5_race)
+
+# %% [markdown]
+# These limits already hold the tree back, so there is less to gain. The minimum still beats the
+# unpruned tree on 79 surveys. The 1-SE tree does so on 47, about half, so what we saw on our own
+# survey was nothing unusual. It gets close to the unpruned tree's error with 6.3 leaves in place
+# of 25.8.
+#
+# The 1-SE rule is not free. It loses to the minimum on 68 surveys and wins on 18; on the rest they
+# are the same tree. So take the minimum if you only want predictions. Take the 1-SE tree if
+# someone will read it, and a little accuracy is worth giving up for fewer leaves.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Compare the two tables. Which of the three trees gained most from the larger
+# leaves?
+#
+# <details><summary>The 1-SE tree</summary>
+#
+# No. Its mean error hardly moved. Pruning had already removed most of the tiny leaves.
+#
+# </details>
+# <details><summary>The minimum</summary>
+#
+# No. Its mean error hardly moved. Pruning had already removed most of the tiny leaves.
+#
+# </details>
+# <details><summary>The unpruned tree</summary>
+#
+# Yes. The leaf size was its only defence against overfitting. A pruned tree depends much less on
+# the limits that it was grown with.
+#
+# </details>
+
+# %% [markdown]
+# ### Pruning against early stopping
+#
+# Now for the race that we promised. Give both methods the same alpha. Early stopping refuses a
+# split that gains less than alpha, and pruning removes a branch that saves less than alpha per
+# extra leaf. scikit-learn has both, on its scale of $\alpha / n$, so we can change that one
+# setting and nothing else.
+
+
+# %%
+def sklearn_rmse(seen, unseen, **penalty):
+    tree = DecisionTreeRegressor(random_state=0, **leaf5, **penalty)
+    tree.fit(seen[predictors], seen["biomass"])
+    missed_by = unseen["biomass"] - tree.predict(unseen[predictors])
+    return np.sqrt(np.mean(missed_by**2))
+
+
+# %% [markdown]
+# We try five values of alpha on every survey, each twice the one before.
+
+# %%
+duels = []
+for alpha in [5, 10, 20, 40, 80]:
+    for seen, unseen in surveys:
+        per_row = alpha / len(seen)
+        stopped = sklearn_rmse(seen, unseen, min_impurity_decrease=per_row)
+        pruned = sklearn_rmse(seen, unseen, ccp_alpha=per_row)
+        duels.append((alpha, stopped, pruned))
+
+# %% [markdown]
+# For each alpha, here are the mean test errors, and the number of surveys that each method won. On
+# the rest they tied.
+
+# %%
+duels = pd.DataFrame(duels, columns=["alpha", "early stopping", "pruning"])
+lead = duels["early stopping"] - duels["pruning"]
+means = duels.groupby("alpha").mean()
+duels["stopping won"] = lead < -1e-9
+duels["pruning won"] = lead > 1e-9
+wins = duels.groupby("alpha")[["stopping won", "pruning won"]].sum()
+means.round(3).join(wins)
 
 # %% tags=["hide-input"]
-ax = tl.plot_cp(final)
+ax = charts.lines(means, "mean test RMSE (biomass units)", log=True)
+ax.set_xticks(means.index)
+ax.set_xlabel("alpha (log scale)")
 show(
     ax,
-    "biomass-cp-plot",
-    title="The 1-SE rule takes the first tree under the dashed line",
-    caption="Cross-validation on all the plots. The band is one standard error either way, and "
-    "the top axis gives each tree's cp.",
-    alt="Cross-validated error falls steeply and then flattens, while training error keeps "
-    "falling. The minimum is at 12 leaves, and the first point under the dashed limit is "
-    "at 8.",
+    "pruning-and-early-stopping",
+    title="Too high an alpha hurts early stopping far more than pruning",
+    caption="Both methods on the same fresh surveys, with at least five quadrats in a leaf.",
+    alt="Two curves of test error against alpha. They run together at low values. At high ones "
+    "the curve for early stopping climbs steeply, while that for pruning rises only a little.",
 )
 
 # %% [markdown]
-# Of 36 leaves, the minimum keeps 12 and the 1-SE rule keeps 8.
+# At its best alpha, early stopping is about as good as pruning: 2.557 against 2.550. At lower
+# values it is slightly ahead more often than behind, since looking further down also finds some
+# branches that only fit noise.
 #
-# ## Summary
+# The difference comes when alpha is too high. At 80, pruning wins 64 surveys and loses 2. As in
+# XOR, the first splits of a biomass tree can be weaker than the ones that they lead to, and early
+# stopping never gets past them. So on these data pruning's merit is that it is *forgiving*: it
+# does well over a much wider range of alpha. That matters, because we never know the best value.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** At the same alpha and the same limits, the two methods give different trees.
+# Which has more leaves?
 #
-# - Training error always favours the larger tree. Only rows held out can show overfitting.
+# <details><summary>The one that stopped early</summary>
+#
+# No. Each of its splits gains more than alpha and so pays for its own leaf. Pruning keeps them
+# all.
+#
+# </details>
+# <details><summary>The pruned one</summary>
+#
+# Yes. It has all the splits of the other, and it also keeps a weak split when the splits below
+# make up for it.
+#
+# </details>
+# <details><summary>It could be either</summary>
+#
+# No. Each split that early stopping accepts pays for its own leaf, so pruning has no reason to
+# remove it.
+#
+# </details>
+
+# %% [markdown]
+# ### Can you quote the table's error?
+#
+# `xerror` comes from held-out rows, so it is tempting to report it as the error on new quadrats.
+# But we *chose* our row for its low `xerror`, and we saw what choosing does to a test score. The
+# race recorded what each table claimed and what each tree delivered. A positive gap means that the
+# claim was too good.
+
+# %%
+gaps = leaf5_race["delivered"] - leaf5_race["claimed"]
+gaps["1-SE less unpruned"] = gaps["1-SE"] - gaps["unpruned"]
+print(f"1-SE claims {leaf5_race['claimed']['1-SE'].mean():.3f}")
+print("too good on", (gaps["1-SE"] > 0).sum(), "surveys")
+gaps.agg(["mean", "sem", "std"]).T.round(3)
+
+# %% [markdown]
+# `sem` is the standard error of each mean, and `std` is the spread between surveys. The 1-SE row
+# claims 0.721 on average, and its tree delivers 0.031 more. That is a small gap, and with a
+# standard error of 0.014 it is only roughly measured.
+#
+# It is small because two effects pull against each other. Choosing makes the claim too good. But
+# the folds' trees have a tenth fewer rows than the final tree, which makes it too gloomy. The
+# unpruned row has only the second effect, since nobody chose it, so the last line takes it away,
+# survey by survey. That leaves 0.032 as the effect of choosing.
+#
+# So the claim leans to the optimistic side, but here only slightly: it was too good on 56 surveys
+# of the hundred. Far larger is its plain noise, 0.138 from survey to survey. The lean can be much
+# worse when the candidates are many and the pattern is weak, as
+# [lesson 6](06_tuning_and_honest_error.ipynb) shows.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** You must report how well your pruned tree predicts. Which number is free of
+# the luck of the choice?
+#
+# <details><summary>The lowest <code>xerror</code> in the table</summary>
+#
+# No. It was picked for being the lowest, so good luck had a part in it.
+#
+# </details>
+# <details><summary>Its error on a test set that played no part in the choice</summary>
+#
+# Yes. It is still a noisy number, above all on a small test set, but nothing has tilted it.
+#
+# </details>
+# <details><summary>The chosen row's <code>rel_error</code></summary>
+#
+# No. That is a training error, the most optimistic of the three.
+#
+# </details>
+
+# %% [markdown]
+# ### All of it in one call
+#
+# Grow, cross-validate, apply the 1-SE rule, prune: `cp="1se"` does all four, and `cp="minimum"`
+# takes the minimum instead. Now that the method has been assessed, the test quadrats have done
+# their job, so we fit the final tree on the whole survey. The cp table is kept as `cp_table_`.
+
+# %%
+survey = tl.load_biomass()
+survey_folds = RRandom(2020).folds(len(survey))
+survey_1se = tl.RegressionTree(cp="1se", cv=survey_folds, **leaf5)
+survey_1se.fit(survey[predictors], survey["biomass"])
+for rule, row in three_rows(survey_1se.cp_table_).items():
+    print(f"{rule}: {row['leaves']:.0f} leaves")
+print(f"the fitted tree has {survey_1se.n_leaves_}")
+
+# %% [markdown]
+# Of 36 leaves, the minimum would keep 12, and the 1-SE rule keeps 8. You can leave `cv` out, and
+# treelab will deal ten folds itself.
+#
+# ### Summary of pruning
+#
 # - Grow large and prune back, because a weak split may lead to strong ones.
-# - Collapsing the weakest link again and again gives the best subtree for every price $\alpha$.
-# - Cross-validation chooses the price. The 1-SE rule then takes the smallest tree that is about as
-#   good as the best.
+# - A branch's strength is the error that it saves per extra leaf. Collapsing the weakest link
+#   again and again gives the cheapest subtree for every alpha.
+# - The cp table cross-validates one alpha for each subtree. The 1-SE rule takes the smallest
+#   subtree within one standard error of the minimum.
+# - On our surveys, pruning nearly always beat an unpruned tree with tiny leaves. The minimum
+#   predicted a little better than the 1-SE tree, and had more leaves.
 #
-# ## Pitfalls
+# ### Pitfalls in pruning
 #
-# - **Keeping the unpruned tree.** Its lowest splits describe noise, and they invite readers to
-#   believe them. With small nodes they raise the test error too.
-# - **Quoting `rel_error` for new plots.** It only describes the training plots. Use `xerror`.
-# - **Choosing on the test set.** Its score is then no longer honest.
-# - **Leaving `cp` at its default for `cp_table`.** The path then stops at that price. Give the
-#   tree `cp=0` first.
+# - **Keeping the unpruned tree.** Its lowest splits are mostly noise, and they invite readers to
+#   believe them.
+# - **Quoting `rel_error` for new rows.** It is a training error. `xerror` is far closer, but it
+#   helped to choose the tree. Report a test score if you can.
+# - **Giving `cp_table` a tree with the default `cp`.** The path then stops at that value. Give the
+#   tree `cp=0`.
 # - **Typing in a rounded `cp`.** Each is the very edge of its range, so rounding it down gives the
-#   next larger tree. Use `chosen["cp"]`, or `prune(leaves=...)`.
-# - **Mixing up `alpha`, `cp` and `ccp_alpha`.** They are one price on three scales.
+#   next larger subtree. Use `chosen["cp"]`, or `prune(leaves=...)`.
+# - **Mixing up alpha, `cp` and `ccp_alpha`.** They are one penalty on three scales.
 #
-# ## Exercises
-#
+# ### Exercises on pruning
+
+# %% [markdown]
 # ### Exercise 4.1 ★ Change the scale
 #
-# You pruned a tree on the training plots `X`, `y` with the `cp` below. Which `ccp_alpha` gives the
-# same tree in scikit-learn, if the node sizes are the same too?
+# You pruned a tree on the training set `X`, `y` with the `cp` below. Which `ccp_alpha` gives the
+# same tree in scikit-learn, if the node sizes are the same too? Give three decimals.
 #
 # <details><summary>Hint</summary>
 #
-# Go by way of $\alpha$. The root's error is `sse(y)`.
+# Go by way of alpha. The root's error is `sse(y)`.
 #
 # </details>
 
@@ -498,36 +1397,36 @@ with folded():
     check("4.1", solution())
 
 # %% [markdown]
-# ### Exercise 4.2 ★★ From the table to biomass
+# ### Exercise 4.2 ★★ What does the table claim?
 #
-# A colleague has no test set, and asks what RMSE to expect of the 1-SE tree on new plots. Work it
-# out from `table` and `y` alone.
+# A share of the root's error means little to an ecologist. What RMSE, in units of biomass, does
+# `table` claim for the 1-SE tree on held-out quadrats? Work it out from `table` and `y` alone, to
+# three decimals. Remember that it is only a claim, from the same folds that chose the tree.
 #
 # <details><summary>Hint</summary>
 #
-# Undo the division by the root's error to get an SSE. Then turn that into an RMSE.
+# Undo the division by the root's error. Then turn what you have into an RMSE.
 #
 # </details>
 
 # %%
-expected_rmse = ...
-check("4.2", expected_rmse)
+claimed_rmse = ...
+check("4.2", claimed_rmse)
 
 
 # %% tags=["hide-cell"]
 # Solution to exercise 4.2
 def solution():
-    answer = np.sqrt(tl.one_se_rule(table)["xerror"] * sse(y) / len(y))
-    print(f"{answer:.3f}")
-    return answer
+    mean_loss = tl.one_se_rule(table)["xerror"] * sse(y) / len(y)
+    print(f"{np.sqrt(mean_loss):.3f}")
+    return np.sqrt(mean_loss)
 
 
 with folded():
     check("4.2", solution())
 
-
 # %% [markdown]
-# ### Exercise 4.3 ★★ The best subtree at a price
+# ### Exercise 4.3 ★★ The best subtree at an alpha
 #
 # `errors` is a dictionary from the number of leaves of each subtree to its SSE. Return the number
 # of leaves of the subtree that cost-complexity pruning picks at `alpha`.
@@ -550,12 +1449,12 @@ check("4.3", best_size)
 # %% tags=["hide-cell"]
 # Solution to exercise 4.3
 def solution(errors, alpha):
-    return min(errors, key=lambda size: (errors[size] + alpha * size, size))
+    costs = {size: errors[size] + alpha * size for size in errors}
+    return min(sorted(costs), key=costs.get)
 
 
 with folded():
     check("4.3", solution)
-
 
 # %% [markdown]
 # ### Exercise 4.4 ★★★ Find the weakest link
@@ -584,11 +1483,69 @@ check("4.4", weakest_link)
 def solution(branch):
     if isinstance(branch, list):
         return np.inf
-    return min(strength(branch), solution(branch[0]), solution(branch[1]))
+    left, right = branch
+    return min(strength(branch), solution(left), solution(right))
 
 
 with folded():
     check("4.4", solution)
+
+# %% [markdown]
+# ### Exercise 4.8 ★★ Prune a tree for the penguins
+#
+# Predict the penguins' body mass from the three measurements below. Grow a tree with `cp=0` and
+# the default node sizes, make its cp table with the default folds, and prune it by the 1-SE rule.
+# Give its number of leaves, and its prediction for `bird` to the nearest gram.
+#
+# Then write two sentences for a colleague, who asks why you did not keep the tree with the lowest
+# `xerror`.
+#
+# <details><summary>Hint</summary>
+#
+# You need `tl.cp_table`, `tl.one_se_rule` and `prune`, in that order. For the sentences, compare
+# the two rows of the table.
+#
+# </details>
+
+# %%
+penguins = tl.load_penguins().dropna(subset="body_mass")
+sizes = penguins[["bill_length", "bill_depth", "flipper_length"]]
+bird = pd.DataFrame([[47.0, 15.0, 216.0]], columns=sizes.columns)
+n_leaves = ...
+grams = ...
+check("4.8", (n_leaves, grams))
+
+
+# %% tags=["hide-cell"]
+# Solution to exercise 4.8
+def solution():
+    unpruned = tl.RegressionTree(cp=0).fit(sizes, penguins["body_mass"])
+    table = tl.cp_table(unpruned, sizes, penguins["body_mass"])
+    rows = pd.DataFrame(three_rows(table)).T
+    print(rows[["leaves", "xerror", "xstd"]].round(3))
+    pruned = unpruned.prune(cp=tl.one_se_rule(table)["cp"])
+    return pruned.n_leaves_, pruned.predict(bird)[0]
+
+
+with folded():
+    check("4.8", solution())
+
+# %% [markdown] tags=["your-answer"]
+# *Your answer here.*
+
+# %% [markdown] tags=["model-answer"]
+# <details><summary>Model answer</summary>
+#
+# The smaller tree's cross-validated error is within one standard error of the lowest, so these
+# birds give little reason to prefer the larger tree, and the smaller one is easier to read. It may
+# predict slightly worse, so if you only want predictions, the minimum is a reasonable choice too.
+#
+# Look for:
+#
+# - The gap in `xerror` is set against `xstd`.
+# - The gain is a simpler tree. There is no claim that it predicts better.
+#
+# </details>
 
 # %% [markdown]
 # Next, [lesson 5](05_pruning_a_classifier.ipynb) prunes and reads a tree for the Titanic.
