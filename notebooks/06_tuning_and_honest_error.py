@@ -12,40 +12,1163 @@
 #     language: python
 #     name: python3
 # ---
-
-# %% [markdown] unchecked={"75": "an estimate of reading time"}
+# %% [markdown] unchecked={"75": "an estimate of working time", "90": "an estimate of working time"}
 # # Lesson 6. Tuning and honest error
 #
-# You try many trees and keep the one with the best score. How good is it really?
+# In [lesson 5](05_pruning_a_classifier.ipynb) we grew a tree that says who survived the Titanic.
+# How good is it on passengers that it has never seen? And if we try many trees and keep the best,
+# can we still believe its score?
 #
-# By the end you can tune a tree inside a scikit-learn pipeline, judge it by six measures, and
-# estimate its error in a way that the tuning cannot flatter. Allow about 75 minutes.
+# By the end you can:
 #
-# ## A pipeline
+# - score a classifier by its decisions, by its ranking and by its probabilities;
+# - build an ROC curve by hand, and say what the area under it means;
+# - tune several settings at once by cross-validation;
+# - estimate a tuned tree's error in a way that the tuning cannot flatter.
 #
-# `cp_table` tunes one setting of one kind of model. To tune several settings, or to compare a tree
-# with other models on the same folds, we use scikit-learn's general tools. We return to the
-# Titanic passengers of lesson 5.
+# Part 1 is about scoring, and part 2 about tuning. Allow about 75 minutes for the first and 90
+# for the second, exercises included.
+#
+# ## Part 1. Scoring a tree
+#
+# ### Ten passengers
+#
+# We grow the tree of [lesson 5](05_pruning_a_classifier.ipynb) again, from the same training set.
 
 # %%
 import numpy as np
 import pandas as pd
 
 import treelab as tl
-from treelab.course import RRandom, charts, check, folded, show, titanic_split
+from treelab.course import (
+    RRandom,
+    charts,
+    check,
+    folded,
+    show,
+    slider,
+    titanic_split,
+)
+from treelab.course.pictures import scoring
 
+# %%
 train, test = titanic_split()
-X, y = train.drop(columns="survived"), train["survived"]
-print(f"{len(train)} passengers for training and {len(test)} for testing")
-print("missing:", X.isna().sum()[lambda count: count > 0].to_dict())
+X = train.drop(columns="survived")
+large = tl.ClassificationTree(cp=0, min_samples_split=10)
+tree = large.fit(X, train["survived"]).prune(leaves=6)
+
+# %% tags=["hide-input"]
+show(
+    tl.plot_tree(tree),
+    "tree-to-score",
+    title="The tree that we will score has six leaves",
+    caption="The pruned Titanic tree. A leaf's probabilities are the shares of its training "
+    "passengers who died and who survived.",
+    alt="The root asks about sex. Women in first or second class survived; in third class it "
+    "depends on the fare. Men died, except young boys with few siblings.",
+)
 
 # %% [markdown]
-# The 328 test passengers stay untouched until every choice has been made.
+# Most scores single out one class as the **event**, also called the positive class. Ours is
+# survival. For each test passenger we need just two things: `survived`, whether the event
+# happened, and `chance`, the probability that the tree gave it.
 #
-# Our tree could route the missing values by surrogates, but most models cannot. So that all get
-# the same data, we **impute**: a missing number becomes its column's median, and a missing level
-# becomes the commonest one. A tree needs nothing more, neither scaling nor **dummy columns**, the
-# columns of zeros and ones, one for each level, that most models need in place of a category.
+# `predict_proba` returns a column for each class, in the order of `tree.classes_`. Survival is
+# the second.
+
+# %%
+survived = test["survived"] == "survived"
+chance = tree.predict_proba(test)[:, 1]
+print("classes:", *tree.classes_)
+print(len(test), "test passengers")
+
+# %% [markdown]
+# That is 328 passengers, too many for a pencil. So we draw ten at random, round their
+# probabilities, and give each a letter. We will work out every score on these ten first.
+
+# %%
+ten = test[["sex", "pclass"]].assign(chance=chance.round(2))
+ten["survived"] = survived
+ten = ten.sample(10, random_state=0).sort_values(["chance", "survived"])
+ten.index = list("ABCDEFGHIJ")
+ten
+
+# %% tags=["hide-input"]
+show(
+    scoring.lineup(ten["survived"], ten["chance"], threshold=0.5),
+    "ten-passengers",
+    title="The tree puts most of the survivors on the right",
+    caption="Ten test passengers. Those in one leaf get the same probability, so they stack up. "
+    "The tree predicts survival to the right of the dashed line.",
+    alt="Survivor C and victims A and B are far to the left of the dashed line. Survivor E and "
+    "victim D are just to its right. Survivors G, H, I and J and victim F are far to its right.",
+)
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Find F in the picture. What happened to her?
+#
+# <details><summary>The tree expected her to die, and she did</summary>
+#
+# No. She is far to the right, so the tree gave her a high chance of survival.
+#
+# </details>
+# <details><summary>The tree expected her to survive, but she died</summary>
+#
+# Yes. Left and right show what the tree said. Above and below show what happened.
+#
+# </details>
+# <details><summary>The tree was unsure, and she died</summary>
+#
+# No. That is D, who stands next to the dashed line.
+#
+# </details>
+
+# %% [markdown]
+# ### Accuracy: how often is it right?
+#
+# To turn a probability into a decision we need a **threshold**: predict the event when the
+# probability is above it. `predict` uses one half, the dashed line.
+#
+# The two lines in the picture make four corners. Count the passengers in each.
+#
+# | | Predicted to die | Predicted to survive |
+# |---|---|---|
+# | Survived | C: one *miss* | E, G, H, I, J: five right |
+# | Died | A, B: two right | D, F: two *false alarms* |
+#
+# This table is the **confusion matrix**. It shows that there are two ways to be wrong. A
+# **miss**, or false negative, is an event that the tree did not predict. A **false alarm**, or
+# false positive, is a predicted event that did not happen.
+#
+# **Accuracy** is the share of decisions that are right. Here it is seven out of ten. Now let
+# pandas count the whole test set.
+
+# %%
+predicted = pd.Series(chance > 0.5, test.index, name="predicted")
+pd.crosstab(survived, predicted).sort_index(ascending=False)
+
+# %% [markdown]
+# The right decisions are the 91 survivors who were predicted to survive, and the 177 victims who
+# were predicted to die.
+#
+# A score means little by itself, so we set it beside a **baseline**: a rule so simple that any
+# useful model must beat it. Ours ignores the predictors, and says that everyone died.
+
+# %%
+print(f"the tree:      {np.mean(predicted == survived):.3f}")
+print(f"everyone died: {np.mean(~survived):.3f}")
+
+# %% [markdown]
+# The tree's accuracy is 0.817. The baseline reaches 0.619 without knowing anything about anyone,
+# so that is the level to measure from.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** One patient in a hundred has a certain illness. A model for it is right
+# ninety-nine times in a hundred. Is it useful?
+#
+# <details><summary>Yes, it is almost never wrong</summary>
+#
+# No. Telling everyone that they are healthy is right just as often.
+#
+# </details>
+# <details><summary>No, it must be missing every ill patient</summary>
+#
+# No. It might be. But it might also find them all, and raise a few false alarms.
+#
+# </details>
+# <details><summary>Accuracy cannot tell us</summary>
+#
+# Yes. A useless model and a valuable one can both have that accuracy. We need to count the two
+# kinds of mistake separately.
+#
+# </details>
+
+# %% [markdown]
+# ### Sensitivity and specificity: right about whom?
+#
+# Score each row of the confusion matrix by itself.
+#
+# - **Sensitivity** is the share of events that the tree finds. Six of our ten survived, and it
+#   found five of them: five sixths.
+# - **Specificity** is the share of the others that it gets right. Four died, and it was right
+#   about two of them: one half.
+#
+# In code, `predicted[survived]` keeps the survivors' predictions, and `~` turns true into false
+# and false into true.
+
+# %%
+print(f"sensitivity {np.mean(predicted[survived]):.3f}")
+print(f"specificity {np.mean(~predicted[~survived]):.3f}")
+
+# %% [markdown]
+# On the whole test set, the tree finds 72.8% of the survivors and is right about 87.2% of the
+# victims. That is the other way round from our ten, who are enough to learn the arithmetic on but
+# far too few to judge a tree by.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** What are the two rates for the baseline, which says that everyone died?
+#
+# <details><summary>Sensitivity zero, specificity one</summary>
+#
+# Yes. It finds no survivor, and is right about every victim. Either rate alone is easy to make
+# perfect, so always give both.
+#
+# </details>
+# <details><summary>Sensitivity one, specificity zero</summary>
+#
+# No. That would be so if death were the event. Swapping the event swaps the two rates.
+#
+# </details>
+# <details><summary>Both equal its accuracy</summary>
+#
+# No. Accuracy mixes the two classes. Take the survivors alone: how many does it find?
+#
+# </details>
+
+# %% [markdown]
+# ### The ROC curve: every threshold at once
+#
+# Nothing forces the threshold to be one half. If a miss is worse than a false alarm, as it is in
+# screening for an illness, you can lower it. The tree stays the same, and only the decisions
+# change.
+#
+# Go back to the picture of the ten. Put the dashed line at the far right, and slide it to the
+# left. Each time it passes a stack of passengers, they all become predicted survivors. Keep count
+# of the survivors found, and of the false alarms among the victims.
+#
+# | The line has passed | Survivors found, of six | False alarms, of four |
+# |---|---|---|
+# | nobody | none | none |
+# | the right-hand stack | four: G, H, I, J | one: F |
+# | the middle stack too | five: E as well | two: D as well |
+# | everybody | all six | all four |
+#
+# As shares, the first count is the sensitivity and the second is the **false alarm rate**, which
+# is one minus the specificity. This function works out both for a list of thresholds.
+
+
+# %%
+def rates(survived, chance, thresholds):
+    table = pd.DataFrame(index=pd.Index(thresholds, name="threshold"))
+    groups = {"sensitivity": survived, "false alarms": ~survived}
+    for name, group in groups.items():
+        table[name] = [np.mean(chance[group] > t) for t in thresholds]
+    return table
+
+
+# %% [markdown]
+# We give it one threshold for each row of our table.
+
+# %%
+points = rates(ten["survived"], ten["chance"], [1, 0.7, 0.5, 0])
+points.round(3)
+
+# %% [markdown]
+# Now draw each row as a point, with the false alarm rate across and the sensitivity up, and join
+# the points. This is the **ROC curve**. The letters stand for receiver operating characteristic.
+
+# %% tags=["hide-input"]
+ax = scoring.roc(points)
+scoring.name_thresholds(ax, points)
+show(
+    ax,
+    "roc-of-ten",
+    title="Each threshold is one point on the ROC curve",
+    caption="The ROC curve of the ten passengers. Lowering the threshold moves you along it, "
+    "from the bottom left to the top right.",
+    alt="Four points joined by straight lines. The curve climbs steeply from the bottom left "
+    "corner and then flattens towards the top right, staying above the dotted diagonal.",
+)
+
+# %% [markdown]
+# Read it as a walk. Every survivor that the line passes is a step up, and every victim a step to
+# the right. A stack that holds both gives a slanting step.
+#
+# A perfect model would pass all the survivors first, so its curve would go straight up to the top
+# left corner and then across. A model that guesses passes survivors and victims at the same rate,
+# and stays near the diagonal.
+#
+# Here are two thresholds on the whole test set.
+
+# %%
+rates(survived, chance, [0.5, 0.7]).round(3)
+
+# %% [markdown]
+# Raising the threshold from 0.5 to 0.7 cuts the false alarm rate from 12.8% to 3.0%. In return,
+# sensitivity falls from 72.8% to 52.8%. Move the slider to see the other choices.
+
+# %% tags=["hide-input"]
+every_threshold = rates(survived, chance, np.linspace(0, 1, 501))
+
+
+def draw(threshold):
+    axes = charts.panels("The two rates", "The ROC curve", size=(7, 3.4))
+    places = {"sensitivity": 0.2, "false alarms": 0.2}
+    charts.lines(every_threshold[["false alarms", "sensitivity"]], "rate", axes[0], above=places)
+    charts.mark(axes[0], "", x=threshold)
+    scoring.roc(every_threshold.drop_duplicates(), axes[1])
+    point = rates(survived, chance, [threshold]).iloc[0]
+    charts.mark(axes[1], "", point["false alarms"], point["sensitivity"])
+    return axes
+
+
+slider(
+    draw,
+    {t: f"threshold {t}" for t in [0, 0.07, 0.1, 0.5, 0.7, 0.92, 1]},
+    "threshold-trade-off",
+    start=0.5,
+    title="Fewer false alarms come at the cost of more misses",
+    caption="The tree on the whole test set. The circle marks the chosen threshold. The rates "
+    "move in jumps, since all the passengers in a leaf cross it together.",
+    alt="On the left, sensitivity and the false alarm rate both fall in steps as the threshold "
+    "rises. On the right, the ROC curve rises steeply and then bends, well above the diagonal.",
+)
+
+# %% [markdown]
+# We have only looked. If you want to *choose* a threshold, do it by cross-validation on the
+# training set, as part 2 does for other settings.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** You lower the threshold. What can happen to the two rates?
+#
+# <details><summary>Sensitivity rises and the false alarm rate falls</summary>
+#
+# No. Everyone who was predicted to survive still is, so no false alarm goes away.
+#
+# </details>
+# <details><summary>Each rises or stays the same</summary>
+#
+# Yes. A lower threshold only adds predicted survivors. Each of them is either a survivor found or
+# a new false alarm.
+#
+# </details>
+# <details><summary>Nothing, unless the tree is grown again</summary>
+#
+# No. The probabilities stay the same, but the decisions made from them change.
+#
+# </details>
+
+# %% [markdown]
+# ### AUC: how well does it rank?
+#
+# To compare models, it helps to reduce the curve to one number. The **AUC** is the area under the
+# ROC curve. It is one for a perfect model, and one half for the diagonal.
+#
+# The area has a plain meaning. Pair a survivor with a victim, and ask whether the tree gave the
+# survivor the higher probability. Award a point if it did, half a point for a tie, and nothing
+# otherwise. Our six survivors and four victims make twenty-four pairs, and we can lay them out on
+# the ROC square: a row for each step up, and a column for each step to the right.
+
+# %% tags=["hide-input"]
+show(
+    scoring.pairs(ten["survived"], ten["chance"], points),
+    "auc-as-pairs",
+    title="The area counts the pairs that are in the right order",
+    caption="The same ROC curve, over a cell for each pair of a survivor and a victim. Each cell "
+    "shows the points that the pair earns.",
+    alt="A grid of six rows and four columns. Cells wholly under the curve earn one point, cells "
+    "wholly above it earn none, and the blocks that it crosses earn a half for each cell.",
+)
+
+# %% [markdown]
+# A pair in the right order lies under the curve, because the walk passed the survivor before the
+# victim. Tied pairs form a block, which the curve cuts in half. So the shaded area is the share
+# of the points that the tree earned.
+#
+# Add them up by rows. G, H, I and J each beat three victims and tie with F, for 3.5 points each.
+# E beats two and ties with D, for 2.5. C only ties, with A and B, for one point. We check the
+# result against scikit-learn.
+
+# %%
+from sklearn.metrics import roc_auc_score
+
+earned = 4 * 3.5 + 2.5 + 1
+print(f"by hand:      {earned} / 24 = {earned / 24:.3f}")
+print(f"scikit-learn: {roc_auc_score(ten['survived'], ten['chance']):.3f}")
+print(f"test set:     {roc_auc_score(survived, chance):.3f}")
+
+# %% [markdown]
+# Both give 0.729 for the ten. On the whole test set the AUC is 0.831. That is the chance that the
+# tree ranks a random survivor above a random victim, with ties settled by a coin.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** You divide every one of the tree's probabilities by ten. What happens to its
+# AUC?
+#
+# <details><summary>It falls to a tenth</summary>
+#
+# No. Look at what earns a point. Does it matter by how much the survivor is ahead?
+#
+# </details>
+# <details><summary>It falls to one half</summary>
+#
+# No. Nobody would be predicted to survive at the usual threshold, but the AUC uses all
+# thresholds.
+#
+# </details>
+# <details><summary>It stays the same</summary>
+#
+# Yes. Every pair keeps its order. So the AUC cannot tell whether the probabilities themselves are
+# any good.
+#
+# </details>
+
+# %% [markdown]
+# ### The Brier score: how good are the probabilities?
+#
+# To judge a probability, treat it as a guess at a number: one if the event happened, and zero if
+# not. Then square the error, as we did for the penguins in
+# [lesson 2](02_penguin_sse_split.ipynb).
+#
+# C survived, and the tree gave him 0.17. His squared error is $(1 - 0.17)^2 = 0.689$. A died, and
+# had the same probability, so his is only $(0 - 0.17)^2 = 0.029$.
+
+# %%
+ten["squared error"] = (ten["survived"] - ten["chance"]) ** 2
+ten[["chance", "survived", "squared error"]].round(3)
+
+# %% [markdown]
+# The mean of that column is the **Brier score**, and lower is better. With $y_i$ for the outcome
+# of row $i$ and $p_i$ for its probability,
+#
+# $$ \text{Brier score} = \frac{1}{n} \sum_{i=1}^{n} (y_i - p_i)^2 . $$
+#
+# The baseline for a probability gives everyone the survival rate of the training set.
+
+# %%
+from sklearn.metrics import brier_score_loss
+
+overall = np.full(len(test), np.mean(train["survived"] == "survived"))
+print(f"the ten:  {ten['squared error'].mean():.3f}")
+print(f"test set: {brier_score_loss(survived, chance):.3f}")
+print(f"baseline: {brier_score_loss(survived, overall):.3f}")
+
+# %% [markdown]
+# The ten score 0.214. On the test set the tree scores 0.137, against 0.236 for the baseline.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** In some group, seven passengers in ten survive. You must give them all one
+# probability. Which gets the best Brier score?
+#
+# <details><summary>One, since most of them survive</summary>
+#
+# No. The three victims would each cost a whole point, which is more than you would save on the
+# survivors.
+#
+# </details>
+# <details><summary>Seven tenths</summary>
+#
+# Yes. The guess with the least squared error is the mean, and the mean of these ones and zeros is
+# the share who survive. The score rewards you for telling the truth.
+#
+# </details>
+# <details><summary>One half, to be safe</summary>
+#
+# No. That costs a quarter for everyone. Moving towards the true share lowers the average.
+#
+# </details>
+
+# %% [markdown]
+# ### Log loss: how surprised was it?
+#
+# The last score asks what probability the tree gave to *what really happened*. Call that $q$. For
+# a survivor it is the chance of survival, and for a victim it is one minus that. The penalty is
+# $-\ln q$: zero if the tree was certain and right, and larger the more it was surprised.
+#
+# A died, as the tree expected: $q = 0.83$, and the penalty is $-\ln 0.83 = 0.186$. F died
+# although the tree was confident that she would live: $q = 0.07$, and the penalty is
+# $-\ln 0.07 = 2.659$.
+
+# %%
+ten["q"] = np.where(ten["survived"], ten["chance"], 1 - ten["chance"])
+ten["penalty"] = -np.log(ten["q"])
+ten[["survived", "q", "penalty"]].round(3)
+
+# %% [markdown]
+# The mean penalty is the **log loss**. Again, lower is better.
+
+# %%
+from sklearn.metrics import log_loss
+
+print(f"the ten:  {ten['penalty'].mean():.3f}")
+print(f"test set: {log_loss(survived, chance):.3f}")
+print(f"baseline: {log_loss(survived, overall):.3f}")
+
+# %% [markdown]
+# The ten score 0.649. On the test set the tree scores 0.439, against 0.665 for the baseline.
+#
+# Log loss and the Brier score differ most over confident mistakes. A squared error is never more
+# than one, but $-\ln q$ has no upper limit.
+
+# %% tags=["hide-input"]
+q = pd.Index(np.linspace(0.01, 1, 200), name="probability given to what happened")
+penalties = pd.DataFrame({"Brier score": (1 - q) ** 2, "log loss": -np.log(q)}, index=q)
+ax = charts.lines(penalties, "penalty for one row", above={"Brier score": 0.04, "log loss": 0.25})
+charts.mark(ax, "passenger F", ten.loc["F", "q"], ten.loc["F", "penalty"])
+show(
+    ax,
+    "two-penalties",
+    title="Log loss is far harsher on a confident mistake",
+    caption="What one row costs under each score. Confident mistakes are on the left.",
+    alt="Both curves are zero at the right. Towards the left, the Brier penalty rises gently to "
+    "one, while the log loss shoots upwards.",
+)
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** A leaf holds four training passengers, who all died. A test passenger lands
+# in it, and survived. What is her log loss penalty?
+#
+# <details><summary>Infinite</summary>
+#
+# Yes. The leaf gave survival a probability of zero, and the logarithm of zero is minus infinity.
+# One such row can ruin the mean, as we will see in part 2.
+#
+# </details>
+# <details><summary>One</summary>
+#
+# No. That is her squared error.
+#
+# </details>
+# <details><summary>Small, since the leaf is small</summary>
+#
+# No. The penalty depends only on the probability. It does not know how few rows stood behind it.
+#
+# </details>
+
+# %% [markdown]
+# ### How far can you trust one test set?
+#
+# Here are all six scores in one function, for use from now on.
+
+
+# %%
+def six_scores(survived, chance):
+    predicted = chance > 0.5
+    return pd.Series({
+        "accuracy": np.mean(predicted == survived),
+        "sensitivity": np.mean(predicted[survived]),
+        "specificity": np.mean(~predicted[~survived]),
+        "AUC": roc_auc_score(survived, chance),
+        "Brier": brier_score_loss(survived, chance),
+        "log loss": log_loss(survived, chance),
+    })
+
+
+# %% [markdown]
+# They all came from one train/test split. To see how much luck is in them, we make 20 others with
+# scikit-learn's `train_test_split`. It holds out a quarter of the rows, and `stratify` keeps the
+# share of survivors the same in both sets.
+
+# %%
+from sklearn.model_selection import train_test_split
+
+
+def other_splits(rows):
+    fates = rows["survived"]
+    for seed in range(20):
+        yield train_test_split(rows, stratify=fates, random_state=seed)
+
+
+# %% [markdown]
+# For each, we grow a tree on the training set, prune it to at most six leaves, and score it on
+# the test set. Two small helpers serve for any model. `fit` trains a fresh copy, with the event
+# as a true-or-false target, and `score` gives its six scores on some rows.
+
+# %%
+from sklearn.base import clone
+
+
+def fit(model, rows):
+    return clone(model).fit(rows[X.columns], rows["survived"] == "survived")
+
+
+def score(model, rows):
+    chance = model.predict_proba(rows[X.columns])[:, 1]
+    return six_scores(rows["survived"] == "survived", chance)
+
+
+# %%
+six_leaves = []
+for kept, held in other_splits(tl.load_titanic()):
+    six_leaves.append(score(fit(large, kept).prune(leaves=6), held))
+spread = pd.DataFrame(six_leaves).agg(["min", "mean", "max"]).T
+spread.assign(ours=score(tree, test)).round(3)
+
+# %% [markdown]
+# The same method scores anywhere from 0.753 to 0.838 in accuracy, depending on who lands in which
+# set. Our own 0.817 is above the mean of 0.794, so our train/test split is a kind one. With a
+# test set of this size, do not make much of the second decimal place.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Your model has an accuracy two hundredths above a colleague's. You each made
+# your own train/test split of the Titanic. Whose model is better?
+#
+# <details><summary>Yours</summary>
+#
+# No. The table shows larger gaps than that between runs of one method.
+#
+# </details>
+# <details><summary>They are equally good</summary>
+#
+# No. One may well be better. These two numbers cannot show it.
+#
+# </details>
+# <details><summary>You cannot tell yet</summary>
+#
+# Yes. Score both on the same rows, and repeat that, so that the luck of the rows cancels. This is
+# the paired comparison of [lesson 4](04_overfitting_and_pruning.ipynb).
+#
+# </details>
+
+# %% [markdown]
+# ### Summary of part 1
+#
+# | Score | It judges | It asks | Better is |
+# |---|---|---|---|
+# | Accuracy | decisions | What share is right? | higher |
+# | Sensitivity | decisions | What share of the events is found? | higher |
+# | Specificity | decisions | What share of the others is right? | higher |
+# | AUC | the ranking | How often is an event ranked above a non-event? | higher |
+# | Brier score | probabilities | What is their mean squared error? | lower |
+# | Log loss | probabilities | How surprising were the outcomes? | lower |
+#
+# The first three depend on a threshold, and the ROC curve shows what every threshold would do.
+# Pick the score that matches how the model will be used, and pick it before you see the results.
+#
+# ### Pitfalls of part 1
+#
+# - **Giving a score with no baseline.** When the event is rare, a model that never predicts it
+#   has a high accuracy.
+# - **Leaving the event unnamed.** Swap it, and sensitivity and specificity swap too.
+# - **Computing the AUC from `predict`.** Decisions give only one point of the curve. Use
+#   `predict_proba`.
+# - **Taking a high AUC for good probabilities.** It sees only their order.
+#
+# ### Exercises for part 1
+#
+# Exercises 6.1 to 6.3 need part 2, and come after it.
+#
+# ### Exercise 6.5 ★ Score the stump
+#
+# How much do the tree's lower splits add? Prune `tree` to two leaves, so that it asks only about
+# sex. Find that stump's AUC and its Brier score on the test set, and compare them with the
+# tree's.
+#
+# <details><summary>Hint</summary>
+#
+# `tree.prune(leaves=2)` returns the stump. Both scores need its probabilities of survival.
+#
+# </details>
+
+# %%
+stump_auc = ...
+stump_brier = ...
+check("6.5", (stump_auc, stump_brier))
+
+
+# %% tags=["hide-cell"]
+# Solution to exercise 6.5
+def solution():
+    scores = score(tree.prune(leaves=2), test)
+    print(f"AUC {scores['AUC']:.3f}, Brier score {scores['Brier']:.3f}")
+    return scores["AUC"], scores["Brier"]
+
+
+with folded():
+    check("6.5", solution())
+
+# %% [markdown]
+# ### Exercise 6.6 ★★ Choose a score
+#
+# A clinic will use a tree to decide who is sent for a second test, which is cheap and harmless.
+# About one patient in fifty has the illness, and missing it is dangerous. The developer reports
+# only that the tree's accuracy is very high. In a few sentences, say what you would ask to see,
+# and what you might change without growing another tree.
+
+# %% [markdown] tags=["your-answer"]
+# *Your answer here.*
+
+# %% [markdown] tags=["model-answer"]
+# <details><summary>Model answer</summary>
+#
+# Sending nobody for the second test would be right for forty-nine patients in fifty, so a high
+# accuracy shows little. With the illness as the event, I would ask for the sensitivity and the
+# specificity on held-out patients, and for the ROC curve. A miss costs far more than a false
+# alarm, so I would lower the threshold until the sensitivity is high enough, and accept more
+# second tests. I would choose that threshold by cross-validation, and only then score it on the
+# test set.
+#
+# Look for:
+#
+# - a comparison with the baseline;
+# - a named event, and both rates;
+# - a lower threshold, and what it costs;
+# - a test set that takes no part in the choice.
+#
+# </details>
+
+# %% [markdown]
+# ### Exercise 6.4 ★★★ AUC from its definition
+#
+# Write the AUC without scikit-learn, by counting pairs. `is_event` is a NumPy array of booleans,
+# and `chance` holds the probabilities. A tree gives many rows the same probability, so take care
+# with ties.
+#
+# <details><summary>Hint</summary>
+#
+# Two loops will do: one over `chance[is_event]`, and inside it one over `chance[~is_event]`. Try
+# your function on the ten passengers.
+#
+# </details>
+
+
+# %%
+def auc(is_event, chance):
+    return ...
+
+
+check("6.4", auc)
+
+
+# %% tags=["hide-cell"]
+# Solution to exercise 6.4
+def solution(is_event, chance):
+    points = []
+    for event in chance[is_event]:
+        for other in chance[~is_event]:
+            points.append(0.5 if event == other else float(event > other))
+    return np.mean(points)
+
+
+with folded():
+    check("6.4", solution)
+
+# %% [markdown]
+# ## Part 2. Tuning, and an honest score
+#
+# Can we find a tree with better probabilities than our six leaves give? To **tune** a model is to
+# try several settings, score each by cross-validation, and keep a good one. We will tune for the
+# Brier score, and make every choice on the training set alone.
+#
+# If you are coming back after a break, run the cells of part 1 first.
+#
+# ### Prune for the score that you care about
+#
+# By default a tree is pruned by its count of mistakes. As
+# [lesson 5](05_pruning_a_classifier.ipynb) showed, that can remove a split whose two sides
+# predict the same class, however different their probabilities are. Such a split does nothing for
+# accuracy, but it can help the Brier score.
+#
+# What should we prune by instead? Take a leaf in which a share $p$ of the training passengers
+# survived. It gives everyone the probability $p$. The survivors each have a squared error of
+# $(1 - p)^2$, and the victims each have $p^2$. So the leaf's Brier score is
+#
+# $$ p \, (1 - p)^2 + (1 - p) \, p^2 = p \, (1 - p) . $$
+#
+# That is exactly half of its Gini impurity, $2p(1 - p)$, from
+# [lesson 1](01_titanic_gini_split.ipynb). Pruning by impurity *is* pruning by the Brier score.
+#
+# Does it help on new rows? We hold out part of the training set, 20 times over, and compare the
+# two ways of pruning on the same rows. `cp="minimum"` lets each tree choose its size by
+# cross-validation.
+
+# %%
+by_error = tl.ClassificationTree(cp="minimum", min_samples_split=10)
+by_impurity = clone(by_error).set_params(prune_by="impurity")
+
+
+def brier(model, kept, held):
+    chance = fit(model, kept).predict_proba(held)[:, 1]
+    return np.mean(((held["survived"] == "survived") - chance) ** 2)
+
+
+# %%
+gaps = []
+for kept, held in other_splits(train):
+    gap = brier(by_error, kept, held) - brier(by_impurity, kept, held)
+    gaps.append(gap)
+print(f"impurity wins {np.sum(np.array(gaps) > 0)} of {len(gaps)}")
+print(f"mean gap {np.mean(gaps):.4f}")
+
+# %% [markdown]
+# Pruning by impurity gives the better Brier score in 17 of the 20, and is ahead by 0.0070 on
+# average. So that is how we will prune.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** A split parts a node into two leaves. A tenth of one survived, and a third
+# of the other. Which pruning can keep it?
+#
+# <details><summary>Pruning by error</summary>
+#
+# No. Both leaves predict death, as their parent did, so the split corrects no mistake.
+#
+# </details>
+# <details><summary>Pruning by impurity</summary>
+#
+# Yes. The two shares differ, so the split lowers the impurity, and with it the training Brier
+# score.
+#
+# </details>
+# <details><summary>Neither</summary>
+#
+# No. The decisions are unchanged, but one of the two ways looks at the probabilities.
+#
+# </details>
+
+# %% [markdown]
+# ### One setting, with a plain loop
+#
+# We start with `cp`, and with five folds, each with the same share of survivors. For one value of
+# `cp`, cross-validation is the loop of [lesson 4](04_overfitting_and_pruning.ipynb): fit on four
+# folds, score on the fifth, and take turns.
+
+# %%
+y = train["survived"] == "survived"
+folds = RRandom(2026).stratified_folds(y, 5)
+
+
+def fold_scores(cp):
+    model = clone(by_impurity).set_params(cp=cp)
+    scores = []
+    for kept, held in folds.split():
+        scores.append(brier(model, train.iloc[kept], train.iloc[held]))
+    return pd.Series(scores)
+
+
+# %%
+five = fold_scores(cp=0.008)
+print("folds:", *five.round(3))
+print(f"mean {five.mean():.4f}, standard deviation {five.std():.4f}")
+print(f"standard error {five.sem():.4f}")
+
+# %% [markdown]
+# The five scores average 0.1459. They disagree, with a sample standard deviation of 0.0139. A
+# mean of five is steadier than one score, so we divide that by the square root of five, and get a
+# standard error of 0.0062. pandas calls it `sem`. It is only a rough guide, because the five
+# trees share most of their training rows.
+#
+# Now for a list of values to try. A `cp` is a share, and what matters is its order of magnitude,
+# so we double it at each step. The list should run from a tree that is clearly too large to one
+# that is clearly too small.
+
+# %%
+cps = [0.001, 0.002, 0.004, 0.008, 0.016, 0.032, 0.064]
+by_cp = pd.DataFrame([fold_scores(cp) for cp in cps], index=cps)
+by_cp.agg(["mean", "sem"], axis=1).rename_axis("cp").round(4)
+
+# %% [markdown]
+# The score falls from 0.1751 to 0.1411 at a `cp` of 0.016, and then rises again. The small values
+# overfit and the large ones underfit. The best lies inside our list, which is a sign that the
+# list is wide enough.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Suppose that the best score had come at the smallest value in the list. What
+# should you do?
+#
+# <details><summary>Take that value</summary>
+#
+# No. The score was still improving when the list ran out.
+#
+# </details>
+# <details><summary>Add values between those that you tried</summary>
+#
+# No. That looks more closely where you have already looked.
+#
+# </details>
+# <details><summary>Add smaller values</summary>
+#
+# Yes. A winner at the edge suggests that a better value may lie beyond it.
+#
+# </details>
+
+# %% [markdown]
+# ### Two settings, with a grid search
+#
+# `min_samples_leaf` could matter too, since a probability from a handful of passengers is a poor
+# one. To tune two settings we try every pairing of their values. The pairings form a **grid**,
+# and trying them all is a **grid search**.
+#
+# We could put a second loop around the first. scikit-learn's `GridSearchCV` does just that. It
+# needs a model, a grid, the folds, and the name of a score. It always takes higher to be better,
+# so it works with the *negative* Brier score.
+
+# %%
+from sklearn.model_selection import GridSearchCV
+
+grid = {"cp": cps, "min_samples_leaf": [3, 10, 30]}
+search = GridSearchCV(
+    by_impurity,
+    grid,
+    cv=folds,
+    scoring="neg_brier_score",
+)
+
+# %% [markdown]
+# Once fitted, it keeps every fold's score in `cv_results_`, in columns whose names start with
+# `split`. We boil those down to a mean and a standard error for each setting. (Its own
+# `std_test_score` is the spread of single folds, and not the standard error of their mean.)
+
+
+# %%
+def summarise(search):
+    by_fold = pd.DataFrame(search.cv_results_).filter(regex="^split")
+    table = pd.DataFrame(search.cv_results_["params"])
+    return table.assign(score=by_fold.mean(axis=1), se=by_fold.sem(axis=1))
+
+
+results = summarise(search.fit(X, y))
+results.query("cp == 0.008").round(4)
+
+# %% [markdown]
+# So far our trees have allowed leaves of three passengers, the default for their
+# `min_samples_split`. The first of these rows is therefore the one that our loop worked out:
+# 0.1459, now with a minus sign, and a standard error of 0.0062. Here is the whole grid.
+
+# %% tags=["hide-input"]
+curves = -results.pivot(index="cp", columns="min_samples_leaf", values="score")
+curves.columns = [f"leaves of {n} or more" for n in curves]
+places = dict(zip(curves, [0.002, 0.001, 0.009], strict=True))
+ax = charts.lines(curves, "cross-validated Brier score", log=True, above=places)
+ax.set_xticks(cps)
+show(
+    ax,
+    "sensible-grid",
+    title="On these folds, a middling cp with small leaves does best",
+    caption="Every setting in the grid. Lower is better. Trees shrink from left to right.",
+    alt="Three lines of Brier score against cp. With the smallest leaves the score starts high, "
+    "falls to a minimum and rises again. With the largest leaves it is nearly flat.",
+)
+
+# %% [markdown]
+# The two settings do overlapping jobs. Large leaves already hold a tree back, so `cp` matters
+# less for them. That is why we search the pairings, and not one setting after the other.
+#
+# The search ends by fitting the best setting to all the rows that it was given. We want
+# predictions, so we take that tree as it is.
+
+# %%
+tuned = search.best_estimator_
+print(search.best_params_)
+print(tuned)
+
+# %% [markdown]
+# In this printout, `True` means survived. The tuned tree is our old one with one more split,
+# which sets apart the men in first class. Both of its sides predict death, so pruning by error
+# had no reason to keep it.
+#
+# Every choice is now made, so we may score the tree on the test set.
+
+# %%
+final = {"six leaves": score(tree, test), "tuned": score(tuned, test)}
+pd.DataFrame(final).round(3)
+
+# %% [markdown]
+# The decisions are the same, so the first three scores are too. The Brier score moves from 0.137
+# to 0.135, and the AUC from 0.831 to 0.852. That is a small gain, and one test set cannot confirm
+# it. Tuning protected us from the bad settings, but it found no far better tree.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** You add a third setting, with four values, to the grid. How many trees does
+# the search fit now?
+#
+# <details><summary>Four more</summary>
+#
+# No. Each new value is paired with every setting that was there before.
+#
+# </details>
+# <details><summary>Four times as many</summary>
+#
+# Yes. The counts multiply, and so does the time. Tune a few settings that matter, with a few
+# well-spread values each.
+#
+# </details>
+# <details><summary>The same number</summary>
+#
+# No. The folds are the same, but each setting needs its own tree on each of them.
+#
+# </details>
+
+# %% [markdown]
+# ### Why the winner's score flatters it
+#
+# Why did we need the test set, when cross-validation had already scored the tree on held-out
+# rows? Because we used those scores to choose. Each is the truth plus some luck, and by taking
+# the best we select for luck as well.
+#
+# To see this plainly, take some passengers and replace their fates with coin tosses. No model can
+# predict a new toss, so the true accuracy of every tree is one half. We tune `cp` all the same,
+# and ask what accuracy the winner claims. Its `xerror` is a share of the root's mistakes, so
+# multiplying by the root's error rate turns it into an error rate.
+
+# %%
+some = X.iloc[::8]
+chooser = tl.ClassificationTree(cp="minimum", cv=5, min_samples_split=4)
+
+
+def claimed_accuracy(tosses):
+    xerror = chooser.fit(some, tosses).cp_table_["xerror"].min()
+    root_error_rate = min(tosses.mean(), 1 - tosses.mean())
+    return 1 - xerror * root_error_rate
+
+
+# %% [markdown]
+# We do that 50 times. Each time we also toss the coins again, and score the winner on the new
+# tosses.
+
+# %%
+coins = np.random.default_rng(0).random((50, 2, len(some))) < 0.5
+trials = pd.DataFrame(columns=["claimed", "new tosses"], dtype=float)
+for trial, (tosses, new_tosses) in enumerate(coins):
+    trials.loc[trial, "claimed"] = claimed_accuracy(tosses)
+    trials.loc[trial, "new tosses"] = chooser.score(some, new_tosses)
+print(trials.mean().round(3).to_dict())
+print("claims above one half:", np.sum(trials["claimed"] > 0.5))
+
+# %% [markdown]
+# On average the winner claims an accuracy of 0.549, and delivers 0.499. Its claim is above one
+# half in 43 of the 50 trials. All of that apparent skill came from being chosen.
+
+# %% tags=["hide-input"]
+show(
+    charts.strips(trials, "accuracy", digits=3),
+    "selection-flatters",
+    title="The best of many scores looks good even on coin tosses",
+    caption="Each dot is one round of tuning on a target that is pure chance.",
+    alt="Two rows of dots. The winners' cross-validated accuracies lie mostly above one half. "
+    "Their accuracies on new tosses are centred on one half.",
+)
+
+# %% [markdown]
+# The same goes for anything that cross-validation chooses: a `cp`, a depth, a threshold, or a
+# place to stop growing. Rows that helped to choose a tree are part of building it, and cannot
+# also give it an honest score. Real data may flatter it much less than coins do, but a search
+# cannot tell you by how much.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** You give the coin-toss search many more settings to choose from, and keep
+# the old ones. What happens?
+#
+# <details><summary>The winner's claim can only rise, and its true accuracy stays the same</summary>
+#
+# Yes. The best of a longer list is at least as good as before, on those folds. New tosses are as
+# unpredictable as ever.
+#
+# </details>
+# <details><summary>Both rise</summary>
+#
+# No. There is nothing to learn about a coin, however hard you search.
+#
+# </details>
+# <details><summary>The claim falls back to one half</summary>
+#
+# No. The scores average about one half, but we report the best of them.
+#
+# </details>
+
+# %% [markdown]
+# ### Nested cross-validation
+#
+# A test set is the simple cure, but with few rows we cannot spare one. The way out is to see that
+# the tuning is part of the fit. A search takes rows and returns a tree, just as a plain fit does.
+# So we can cross-validate the search itself:
+#
+# 1. Hold out one fold. This is the *outer* loop.
+# 2. Run the whole search on the other rows. It makes its own folds among them, which are the
+#    *inner* loop.
+# 3. Score the tree that it returns on the outer fold, which had no say in the choice.
+# 4. Repeat for each outer fold, and average the scores.
+#
+# This is **nested cross-validation**.
+
+# %% tags=["hide-input"]
+from treelab.course.pictures import folds as fold_pictures
+
+show(
+    fold_pictures.nested(n_outer=5, n_inner=5),
+    "nested-folds",
+    title="Inner folds choose the setting; the outer fold scores it",
+    caption="Nested cross-validation. Each round of the outer loop holds a whole "
+    "cross-validation of its own, which never touches the outer fold.",
+    alt="Rows of blocks, each with a different block held out. The training blocks of one outer "
+    "round are divided again into inner rounds, each with its own held-out block.",
+)
+
+# %% [markdown]
+# Try it first where we know the answer. `chooser` runs its own inner cross-validation whenever it
+# is fitted, so we only have to add the outer loop. scikit-learn's `cross_val_score` is that loop,
+# ready made.
+
+# %%
+from sklearn.model_selection import KFold, cross_val_score
+
+for trial, (tosses, _) in enumerate(coins):
+    accuracies = cross_val_score(chooser, some, tosses, cv=KFold(3))
+    trials.loc[trial, "nested"] = accuracies.mean()
+print(trials[["claimed", "nested"]].mean().round(3).to_dict())
+
+# %% [markdown]
+# On the same tosses, the nested estimate averages 0.500. It is not fooled.
+#
+# Now the real passengers. Our `folds` were dealt for the whole training set, so they serve as the
+# outer loop. The inner search has fewer rows, so it must deal five folds of its own.
+
+# %%
+from sklearn.model_selection import StratifiedKFold
+
+inner_folds = StratifiedKFold(5, shuffle=True, random_state=0)
+inner_search = clone(search).set_params(cv=inner_folds)
+
+# %%
+outer_scores = []
+for kept, held in folds.split():
+    inner_search.fit(X.iloc[kept], y.iloc[kept])
+    outer_scores.append(inner_search.score(X.iloc[held], y.iloc[held]))
+    print(inner_search.best_params_)
+print(f"nested estimate:  {-np.mean(outer_scores):.4f}")
+print(f"the winner's own: {-search.best_score_:.4f}")
+
+# %% [markdown]
+# The nested estimate of the Brier score is 0.1431, only a little worse than the 0.1411 that the
+# winner gave itself. Here there is a real pattern to find, and the search finds much the same
+# setting each time, so there was little luck to select. We could not have known that without
+# checking.
+#
+# The rounds need not agree on a setting, because nested cross-validation scores the *procedure*.
+# The tree to use is still `tuned`, from running that procedure once on all the training rows.
+# That run has more rows than any outer round, so the nested estimate tends to be slightly
+# cautious.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** The five outer rounds gave five trees. Which do you publish?
+#
+# <details><summary>The one with the best outer score</summary>
+#
+# No. That is one more choice made on held-out rows, and its score would flatter it again.
+#
+# </details>
+# <details><summary>The smallest</summary>
+#
+# No. Each was fitted without a fifth of the rows, and was only made to be scored.
+#
+# </details>
+# <details><summary>None of them</summary>
+#
+# Yes. Run the search once on all the rows, publish that tree, and report the mean outer score
+# beside it.
+#
+# </details>
+
+# %% [markdown]
+# ### A pipeline, when the data need preparing
+#
+# How does the tree compare with another kind of model? The usual rival is **logistic
+# regression**, which adds up a weighted sum of the predictors and turns it into a probability.
+# Unlike our tree, it cannot take a missing value. We have to **impute**, which means to fill the
+# gaps: a missing number becomes its column's median, and a missing level becomes the commonest
+# one.
+#
+# `SimpleImputer` does the filling, and `make_column_transformer` says which columns get which
+# treatment.
 
 # %%
 from sklearn.compose import make_column_transformer
@@ -60,364 +1183,260 @@ imputer = make_column_transformer(
 ).set_output(transform="pandas")
 
 # %% [markdown]
-# The three steps keep the columns in their order, which matters because a tie between splits goes
-# to the earlier column.
+# The three steps and the two options return a table with the same columns in the same order. That
+# will matter for a tree, where a tie between splits goes to the earlier column.
 #
-# A median is learnt from data too. Computed before cross-validation, it would let the held-out
-# rows leak into training. A **pipeline** chains the imputer and the tree into one model, so that
-# both are fitted afresh inside each fold.
+# Logistic regression needs two more things that a tree does not. Each category must become
+# **dummy columns**, a column of zeros and ones for each level. And the numbers should be put on a
+# common scale.
 
 # %%
-from sklearn.pipeline import Pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-pipeline = Pipeline([("impute", imputer), ("tree", tl.ClassificationTree(min_samples_split=10))])
-
-# %% [markdown]
-# ## A grid of settings
-#
-# We try every pairing of some prices with some depths, on stratified folds. Two scores are
-# recorded. Both judge the predicted probabilities, and both get a full definition below.
-#
-# - **AUC**, short for the area under the ROC curve, is the chance that a random survivor is given
-#   a higher probability than a random victim. Higher is better.
-# - The **Brier score** is the mean squared error of the probabilities. Lower is better, so
-#   scikit-learn negates it, and `make_scorer` tells it so.
-#
-# In the grid, `tree__cp` means the setting `cp` of the step named `tree`. `logspace` spreads the
-# prices evenly on a log scale.
-
-# %%
-from sklearn.metrics import brier_score_loss, make_scorer
-
-grid = {"tree__cp": np.logspace(-10, -1, 5), "tree__max_depth": [1, 4, 7, 10]}
-folds = RRandom(2026).stratified_folds(y, 5)
-brier = make_scorer(
-    brier_score_loss, greater_is_better=False, response_method="predict_proba", pos_label="survived"
+encoder = make_column_transformer(
+    (StandardScaler(), numbers),
+    remainder=OneHotEncoder(),
 )
 
 # %% [markdown]
-# `GridSearchCV` cross-validates every setting. With `refit=False` it only reports the scores, and
-# leaves the choice to us.
-
-# %%
-from sklearn.model_selection import GridSearchCV
-
-scoring = {"auc": "roc_auc", "brier": brier}
-search = GridSearchCV(pipeline, grid, cv=folds, scoring=scoring, refit=False)
-found = pd.DataFrame(search.fit(X, y).cv_results_)
-print(f"{len(found)} settings, {len(found) * search.n_splits_} fits")
-
-
-# %% [markdown]
-# That makes 20 settings and 100 fits. For each setting we want the mean score over the folds, and
-# the standard error of that mean: the folds' sample standard deviation, over the square root of
-# their number. scikit-learn's own `std_test_auc` is the spread of single folds, and not the error
-# of their mean.
-
-
-# %%
-def summarise(found):
-    aucs = found.filter(regex="split.*auc")  # a column for each fold
-    scores = pd.DataFrame({"cp": found["param_tree__cp"], "depth": found["param_tree__max_depth"]})
-    return scores.assign(auc=aucs.mean(axis=1), se=aucs.sem(axis=1))
-
-
-scores = summarise(found).assign(brier=-found["mean_test_brier"])
-top = scores.sort_values("auc", ascending=False, kind="stable").head(5)
-print(top.to_string(index=False, float_format="{:.4g}".format))
-
-# %% [markdown]
-# The best AUC is 0.8463, with a standard error of 0.01823, at depth 7. Depth 10 has 0.8326, less
-# than one standard error behind. The figure shows that by Brier score a shallower tree does just
-# as well, so the winner also depends on the score.
-
-# %% tags=["hide-input"]
-axes = charts.panels("AUC: higher is better", "Brier score: lower is better", size=(8.6, 3.6))
-for ax, score, label in zip(axes, ["auc", "brier"], ["mean AUC", "mean Brier score"], strict=True):
-    curves = scores.pivot(index="cp", columns="depth", values=score).add_prefix("depth ")
-    start = dict.fromkeys(curves, curves.index[0])
-    charts.lines(curves, label, ax, log=True, above=start, below={"depth 4": curves.index[0]})
-show(
-    axes,
-    "tuning-grid",
-    title="On this grid, depth matters and small prices do not",
-    caption="Cross-validated scores of every setting. At the highest price every depth is pruned "
-    "to the same stump.",
-    alt="Two panels of scores against cp, with a line for each depth. The lines are flat "
-    "until the largest cp, where they meet. The stump is worst on both scores, and the "
-    "deepest tree is not the best.",
-)
-
-# %% [markdown]
-# The lines are flat for a reason. A branch that survives pruning corrects at least one mistake,
-# and shares that saving among a few leaves. So all prices far below the worth of one mistake prune
-# alike. The range that mattered in lesson 5 falls between our last two prices, so let us look
-# there.
-
-# %%
-print(f"one mistake, as a share of the root's: {1 / (y == 'survived').sum():.4f}")
-finer = {"tree__cp": [0.002, 0.005, 0.01, 0.02], "tree__max_depth": [7]}
-second_search = GridSearchCV(pipeline, finer, cv=folds, scoring={"auc": "roc_auc"}, refit=False)
-summarise(pd.DataFrame(second_search.fit(X, y).cv_results_)).set_index("cp").round(3)
-
-
-# %% [markdown]
-# One mistake is worth 0.0027, and above that the score does respond, falling from 0.848 to 0.795.
-# Nothing here is clearly better than our best, so we carry on with the first grid. But it spent
-# most of its fits where nothing happens, and it offered no tree of medium size. Always look at
-# what a grid covers.
-#
-# ### The 1-SE rule among settings
-#
-# As in lesson 4, we prefer the simplest setting within one standard error of the best. With two
-# settings we must say what "simplest" means. We take the highest price first, and then the least
-# depth.
-
-
-# %%
-def simplest_good(scores):
-    best = scores.loc[scores["auc"].idxmax()]
-    good = scores[scores["auc"] >= best["auc"] - best["se"]]
-    return good.sort_values(["cp", "depth"], ascending=[False, True]).iloc[0]
-
-
-choice = simplest_good(scores)
-print(f"cp {choice['cp']:.7f}, depth {choice['depth']:.0f}")
-
-# %% [markdown]
-# The rule picks a `cp` of 0.0005623 and a depth of 7. We fit that setting on all the training
-# rows. The last step of the pipeline is an ordinary tree, which we can print, prune or draw.
-
-# %%
-tuned = pipeline.set_params(tree__cp=choice["cp"], tree__max_depth=int(choice["depth"])).fit(X, y)
-print(tuned[-1].n_leaves_, "leaves")
-
-# %% tags=["hide-input"]
-ax = tl.plot_tree(tuned[-1], brief=True)
-show(
-    ax,
-    "tuned-tree",
-    title="At so low a price, the tuned tree keeps 21 leaves",
-    caption="The tuned tree. Only its depth limit has held it back.",
-    alt="A tree of moderate size. It begins with sex, class and age, like the pruned tree of "
-    "the last lesson, and adds many questions about fare and age.",
-)
-
-# %% [markdown]
-# ## Six ways to score it
-#
-# Now we open the test set, once. One class must be named the **event**, or positive class, and
-# ours is survival. The tree predicts it when its probability is above one half.
-
-# %%
-survived = (test["survived"] == "survived").to_numpy()
-chance = tuned.predict_proba(test)[:, 1]  # columns follow classes_: died, survived
-pd.crosstab(test["survived"], tuned.predict(test), rownames=["truth"], colnames=["predicted"])
-
-# %% [markdown]
-# This is the **confusion matrix**. The tree found 90 survivors and missed 35, and it raised 27
-# false hopes. Three scores come straight from it.
-#
-# - **Accuracy** is the share of all passengers predicted correctly.
-# - **Sensitivity** is the share of survivors predicted to survive.
-# - **Specificity** is the share of victims predicted to die.
-#
-# The other three use the probability $p_i$ itself. Let $y_i$ be one for a survivor and zero
-# otherwise.
-#
-# - **AUC** compares every survivor with every victim, and gives the share of pairs in which the
-#   survivor has the higher $p_i$. A tie counts half. Guessing scores one half.
-# - The **Brier score** is the mean of $(y_i - p_i)^2$.
-# - **Log loss** is the mean of $-\ln q_i$, where $q_i$ is the probability given to what really
-#   happened. It is severe on confident mistakes.
-
-# %%
-from sklearn.metrics import log_loss, roc_auc_score
-
-
-def six_scores(chance):
-    predicted = chance > 0.5
-    return pd.Series({
-        "accuracy": np.mean(predicted == survived),
-        "sensitivity": np.mean(predicted[survived]),
-        "specificity": np.mean(~predicted[~survived]),
-        "AUC": roc_auc_score(survived, chance),
-        "Brier": np.mean((survived - chance) ** 2),
-        "log loss": log_loss(survived, chance),
-    })
-
-
-# %% [markdown]
-# A score means little without a **baseline**. We use two: giving everyone the overall survival
-# rate, and logistic regression, the standard linear model for classes. Unlike the tree, it needs
-# its categories turned into dummy columns.
+# A median is learnt from data, and so is a scale. If we worked them out before holding rows out,
+# those rows would have a hand in the model that they are meant to test. That is called
+# **leakage**. A **pipeline** prevents it by chaining the steps into one model. Fitting it fits
+# every step on the training rows, and predicting only applies them.
 
 # %%
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-encoder = make_column_transformer((StandardScaler(), numbers), remainder=OneHotEncoder())
-logistic = make_pipeline(imputer, encoder, LogisticRegression(solver="newton-cholesky")).fit(X, y)
-chances = {"tree": chance, "logistic": logistic.predict_proba(test)[:, 1]}
-chances["overall rate"] = np.full(len(test), np.mean(y == "survived"))
-pd.DataFrame({name: six_scores(values) for name, values in chances.items()}).round(4)
+regression = LogisticRegression(solver="newton-cholesky")
+logistic = fit(make_pipeline(imputer, encoder, regression), train)
+final["logistic"] = score(logistic, test)
+pd.DataFrame(final).loc[["accuracy", "AUC", "Brier", "log loss"]].round(3)
 
 # %% [markdown]
-# Both models are far ahead of the overall rate, which is right for 61.89% of the passengers while
-# finding no survivor at all. That is why accuracy alone can mislead.
+# On this test set the three models are close. Logistic regression has a Brier score of 0.142,
+# against 0.135 for the tuned tree.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** You cross-validate this pipeline on five folds. How many times is the median
+# age worked out?
 #
-# The tree has an accuracy of 0.8110 and an AUC of 0.8611, and logistic regression is close behind
-# on both. Gaps this small, on a test set of this size, could easily be luck. On log loss the tree
-# looks much worse, with 0.5359 against 0.4511. Why?
+# <details><summary>Once, from all the rows</summary>
+#
+# No. That is the leakage that the pipeline is there to prevent.
+#
+# </details>
+# <details><summary>Five times, each from four folds</summary>
+#
+# Yes. Each round learns its own median, and fills the gaps in its held-out fold with that.
+#
+# </details>
+# <details><summary>Five times, each from the held-out fold</summary>
+#
+# No. Held-out rows stand for future passengers. Nothing is learnt from them.
+#
+# </details>
+
+# %% [markdown]
+# ### A worked case: checking a published search
+#
+# You now know enough to check someone else's tuning. A published tutorial, source C in the
+# [appendix](10_appendix_the_numbers.ipynb), tunes a tree on our training set and our folds. It
+# imputes, prunes by error, and searches over `cp` and depth for the best AUC.
+#
+# In a pipeline's grid, `tree__cp` means the setting `cp` of the step named `tree`. `np.logspace`
+# spreads five values from a ten-billionth to a tenth.
 
 # %%
-was_ruled_out = np.where(survived, chance, 1 - chance) == 0
-print("passengers whose fate the tree called impossible:", was_ruled_out.sum())
-print(f"log loss of the others: {log_loss(survived[~was_ruled_out], chance[~was_ruled_out]):.3f}")
+from sklearn.pipeline import Pipeline
 
-# %% [markdown]
-# A pure leaf gives a probability of zero, and a single test passenger did what the tree had called
-# impossible. The true penalty for that is infinite, and scikit-learn only keeps it finite by
-# rounding the zero up. Without that passenger the log loss is 0.427.
-#
-# ## The threshold is a choice
-#
-# Predicting survival above one half is right if both kinds of mistake cost the same. If missing an
-# event is worse than a false alarm, lower the **decision threshold**. The tree stays as it is.
+pipeline = Pipeline([("impute", imputer), ("tree", clone(large))])
+their_grid = {
+    "tree__cp": np.logspace(-10, -1, 5),
+    "tree__max_depth": [1, 4, 7, 10],
+}
+their_search = clone(search).set_params(
+    estimator=pipeline,
+    param_grid=their_grid,
+    scoring="roc_auc",
+)
 
 # %%
-thresholds = pd.Index(np.arange(101) / 100, name="threshold on the probability of survival")
-rates = pd.DataFrame(index=thresholds)
-rates["sensitivity"] = [np.mean(chance[survived] > t) for t in thresholds]
-rates["specificity"] = [np.mean(chance[~survived] <= t) for t in thresholds]
-rates.loc[[0.2, 0.5]].rename_axis("threshold").round(3)
+theirs = summarise(their_search.fit(X, y))
+theirs.columns = ["cp", "depth", "score", "se"]
+top = theirs.sort_values("score", ascending=False, kind="stable").head(5)
+print(top.to_string(index=False, float_format="{:.4g}".format))
 
 # %% [markdown]
-# At a threshold of 0.2, the tree finds 84.0% of the survivors instead of 72.0%. The price is that
-# specificity falls from 86.7% to 75.4%.
+# These are the published numbers. The best AUC is 0.8463, at depth 7, with a standard error of
+# 0.01823. Depth 10 follows with 0.8326. But why do four values of `cp` have exactly the same
+# score?
 
 # %% tags=["hide-input"]
-ax = charts.lines(
-    rates, "share predicted correctly", above={"specificity": 0.72, "sensitivity": 0.73}
-)
-charts.mark(ax, "default", x=0.5)
+curves = theirs.pivot(index="cp", columns="depth", values="score").add_prefix("depth ")
+start = dict.fromkeys(curves, curves.index[0])
+ax = charts.lines(curves, "cross-validated AUC", log=True, above=start)
 show(
     ax,
-    "threshold-trade-off",
-    title="A higher threshold trades sensitivity for specificity",
-    caption="The tuned tree on the test set. The curves move in jumps, since all the passengers "
-    "in a leaf cross the threshold together.",
-    alt="Sensitivity falls in steps as the threshold rises, and specificity climbs in steps. "
-    "They cross below the default threshold.",
+    "tuning-grid",
+    title="Four of this grid's five values of cp do nearly the same",
+    caption="The published grid. Higher is better. At the highest cp, every depth is pruned to "
+    "the same stump.",
+    alt="A line of AUC against cp for each depth. The lines are almost flat until the largest cp, where "
+    "they drop and meet. Depth seven is highest, and the stump is lowest.",
 )
 
 # %% [markdown]
-# We have only looked. To *choose* a threshold is to tune one more setting, and that belongs in
-# cross-validation on the training rows.
-#
-# ## Why the winner's score flatters it
-#
-# Why keep a test set, when cross-validation already scores rows that were held out? Because we
-# used those scores to choose. Each is the truth plus some luck, and by taking the best we select
-# for luck as well.
-#
-# To see it plainly, replace the passengers' fates with coin tosses. No model can do better than
-# chance on new tosses. Yet we tune as usual, and note the winner's cross-validated accuracy.
+# Mistakes come in whole numbers. A branch that corrects none is pruned at any `cp`, even zero.
+# Any other branch corrects at least one. So the weakest branch that `cp` can act on saves a
+# single mistake, and we can work out what that is worth.
 
 # %%
-rng, some, trials = np.random.default_rng(0), X.iloc[::8], []
-for _ in range(100):
-    tosses, new_tosses = rng.choice(["heads", "tails"], size=(2, len(some)))
-    tree = tl.ClassificationTree(cp=0, min_samples_split=4).fit(some, tosses)
-    table = tl.cp_table(tree, some, tosses)
-    best = table.loc[table["xerror"].idxmin()]
-    root_mistakes = tree.nodes().loc[0, "risk"]
-    claimed = 1 - best["xerror"] * root_mistakes / len(some)  # xerror as an accuracy
-    trials.append((claimed, tree.prune(cp=best["cp"]).score(some, new_tosses)))
-trials = pd.DataFrame(trials, columns=["the winner's own score", "on new tosses"])
-print(trials.mean().round(3).to_dict())
+root_mistakes = y.sum()
+print(f"one mistake in {root_mistakes}: {1 / root_mistakes:.5f}")
+print(f"shared among four extra leaves: {1 / root_mistakes / 4:.5f}")
 
 # %% [markdown]
-# On average the winner claims an accuracy of 0.554, and delivers 0.497. The whole of its apparent
-# skill came from being chosen.
+# The root makes 375 mistakes, so one mistake is a share of 0.00267. Even a branch that needs four
+# extra leaves to correct it has a strength of 0.00067 on the scale of `cp`. The grid's four small
+# values are all below that, so they prune next to nothing. Its fifth leaves a stump. All the
+# values in between, where `cp` makes a real choice, were skipped.
+#
+# The tutorial does not simply take the winner. It applies the 1-SE rule of
+# [lesson 4](04_overfitting_and_pruning.ipynb): every setting within one standard error of the
+# best is good enough, and the simplest of those is chosen. With two settings you have to say what
+# "simplest" means. Here it is the highest `cp`, and then the least depth.
+
+
+# %%
+def good_enough(results):
+    best = results.loc[results["score"].idxmax()]
+    return results[results["score"] >= best["score"] - best["se"]]
+
+
+# %%
+good = good_enough(theirs)
+choice = good.sort_values(["cp", "depth"], ascending=[False, True]).iloc[0]
+pipeline.set_params(tree__cp=choice["cp"])
+pipeline.set_params(tree__max_depth=int(choice["depth"]))
+published = fit(pipeline, train)
+print(f"cp {choice['cp']:.7f}, depth {choice['depth']:.0f}")
+print(published[-1].n_leaves_, "leaves")
+
+# %% [markdown]
+# It picks a `cp` of 0.0005623 and a depth of 7. The last step of the pipeline, `published[-1]`,
+# is an ordinary tree that you can print or draw. It has 21 leaves. Here are its test scores,
+# beside our three models'.
+
+# %%
+final["published"] = score(published, test)
+pd.DataFrame(final).round(4)
+
+# %% [markdown]
+# Its accuracy of 0.8110 is just below that of our six leaves. Its AUC of 0.8611 is the best of
+# the four, and its log loss of 0.5359 is by far the worst. Part 1 suggests a cause for that.
+
+# %%
+their_chance = published.predict_proba(test)[:, 1]
+possible = np.where(survived, their_chance, 1 - their_chance) > 0
+others = log_loss(survived[possible], their_chance[possible])
+print(f"fates called impossible: {np.sum(~possible)}")
+print(f"log loss of the others: {others:.3f}")
+
+# %% [markdown]
+# One passenger landed in a pure leaf, and had the fate that it called impossible. The true
+# penalty is infinite, and scikit-learn keeps it finite only by replacing the zero with a tiny
+# number. Without that passenger the log loss is 0.427.
+#
+# All of this happened on one train/test split. Which findings would come back on another? We
+# repeat the whole method on the 20 other train/test splits of part 1: search, choose by the 1-SE
+# rule, fit and score. Since the small values of `cp` act alike, we keep only the chosen one. The
+# code is folded away, because it only repeats the steps above.
+
 
 # %% tags=["hide-input"]
-ax = charts.strips(trials, "accuracy", digits=3)
-show(
-    ax,
-    "selection-flatters",
-    title="The best of many scores looks good even on coin tosses",
-    caption="Each dot is one round of tuning on a target that is pure chance.",
-    alt="Two rows of dots. The winners' cross-validated accuracies lie mostly above one half. "
-    "Their accuracies on new tosses are centred on one half.",
-)
+def aucs_by_depth(kept, held):
+    """One fold's scores. Imputing once for all the depths is quicker than the pipeline."""
+    filler = clone(imputer)
+    kept_X = filler.fit_transform(kept)
+    held_X = filler.transform(held)
+    aucs = {}
+    for depth in their_grid["tree__max_depth"]:
+        model = clone(published[-1]).set_params(max_depth=depth).fit(kept_X, kept["survived"])
+        aucs[depth] = roc_auc_score(held["survived"], model.predict_proba(held_X)[:, 1])
+    return aucs
+
+
+def their_depth(rows):
+    rounds = inner_folds.split(rows, rows["survived"])
+    aucs = pd.DataFrame([aucs_by_depth(rows.iloc[kept], rows.iloc[held]) for kept, held in rounds])
+    return good_enough(pd.DataFrame({"score": aucs.mean(), "se": aucs.sem()})).index.min()
+
+
+findings = []
+for (kept, held), small in zip(other_splits(tl.load_titanic()), six_leaves, strict=True):
+    depth = their_depth(kept)
+    scores = score(fit(clone(pipeline).set_params(tree__max_depth=depth), kept), held)
+    rival = score(fit(logistic, kept), held)
+    findings.append({
+        "depth 7 is chosen": depth == 7,
+        "higher AUC than six leaves": scores["AUC"] > small["AUC"],
+        "lower accuracy than six leaves": scores["accuracy"] < small["accuracy"],
+        "higher AUC than logistic": scores["AUC"] > rival["AUC"],
+        "worse log loss than logistic": scores["log loss"] > rival["log loss"],
+    })
+pd.DataFrame(findings).sum().to_frame(f"held, of {len(findings)}")
 
 # %% [markdown]
-# This holds whether cross-validation picks a price, a depth or a place to stop growing. Whatever
-# rows helped to choose the tree are part of building it, and cannot also score it.
+# None of the five findings held every time. Depth 7 was chosen in only 3 of the 20 repeats. The
+# tuned tree's lead over logistic regression in AUC came back in 4, and its worse log loss in 7.
+# The firmest finding is that it ranks passengers better than six leaves do, and even that held in
+# only 13.
 #
-# ## Nested cross-validation
+# The published numbers are right. But they describe one train/test split, and say less about the
+# methods than their four decimal places suggest.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** What would you tell a reader about the best depth for a Titanic tree?
 #
-# A test set is the simple cure, but with few rows we cannot spare one. **Nested cross-validation**
-# treats the tuning as part of the fit. An outer loop holds out a fold. An inner search, which sees
-# only the other rows, picks a setting. The held-out fold then scores the result.
+# <details><summary>It is seven, as the search showed</summary>
 #
-# We saw that the small prices all prune much alike, and that the largest only repeats the stump,
-# so one price is enough. Given a function as `refit`, the search uses it to pick a setting, and
-# ends by fitting that one.
-
-# %%
-from sklearn.model_selection import StratifiedKFold, cross_validate
-
-
-def row_of_choice(results):
-    return simplest_good(summarise(pd.DataFrame(results))).name  # a row's name is its number
-
-
-inner = GridSearchCV(
-    pipeline,
-    {"tree__cp": [0.0005], "tree__max_depth": [1, 4, 7, 10]},
-    cv=StratifiedKFold(5, shuffle=True, random_state=0),
-    scoring={"auc": "roc_auc"},
-    refit=row_of_choice,
-)
+# No. That was one search on one training set, and most of the repeats chose otherwise.
+#
+# </details>
+# <details><summary>A stump is too small, but these data do not settle the exact depth</summary>
+#
+# Yes. Report what comes back from one train/test split to the next.
+#
+# </details>
+# <details><summary>Depth makes no difference</summary>
+#
+# No. The stump is far behind the deeper trees in the grid.
+#
+# </details>
 
 # %% [markdown]
-# `inner` now behaves like any other model, so the outer loop is ordinary cross-validation.
-
-# %%
-outer = cross_validate(inner, X, y, cv=folds, scoring="roc_auc", return_estimator=True)
-print("depths chosen:", [search.best_params_["tree__max_depth"] for search in outer["estimator"]])
-print(f"nested AUC {outer['test_score'].mean():.4f}; the winner's own {choice['auc']:.4f}")
-
-# %% [markdown]
-# The nested estimate is 0.8145, below the 0.8463 that the winner gave itself. Not all of that gap
-# is the winner's luck. The inner searches had fewer rows, and most of them settled on a shallower
-# tree, so a nested estimate tends to err on the low side. That is the safe side.
+# ### Summary of part 2
 #
-# It estimates how well the whole *procedure* does, and not one particular tree. To get a tree to
-# use, run the search once more on all the rows. Our test set happened to be kinder than either
-# figure, which is one more reminder that every score is noisy.
+# - Choose the score first. The training Brier score is half the Gini impurity, so prune by
+#   impurity when you want probabilities.
+# - A grid search is cross-validation inside a loop over settings. Take the winner, or use the
+#   1-SE rule once you have said which settings are simpler.
+# - On average, the best score of a search flatters the winner. Score the result on a test set, or
+#   nest the cross-validation.
+# - If a step learns from the data, put it in a pipeline with the model.
 #
-# ## Summary
+# ### Pitfalls of part 2
 #
-# - Put every step that learns from data in a pipeline, and cross-validate the whole of it.
-# - The 1-SE rule extends to a grid, once you say which settings are simpler.
-# - Accuracy, sensitivity and specificity judge decisions at a threshold. AUC judges the ranking,
-#   and Brier score and log loss judge the probabilities.
-# - Rows that chose a model cannot score it. Use a test set, or nest the cross-validation.
-#
-# ## Pitfalls
-#
-# - **Imputing before dividing the data.** The held-out rows then leak into training.
-# - **Reporting the best cross-validated score as the error.** It is the best of many draws.
-# - **Going back to the test set.** If you change the model after looking, it has become training
-#   data.
-# - **Leaving the event unnamed.** Swap it, and sensitivity and specificity swap too.
+# - **Not looking at the grid.** A flat line means wasted values, and a winner at the edge means
+#   missing ones.
+# - **Imputing before holding rows out.** Those rows then leak into training.
+# - **Going back to the test set.** If you change the model because of what you saw there, the
+#   test set has helped to choose it.
 # - **Believing a leaf's certainty.** A pure leaf of a few rows does not make anything impossible.
+# - **Taking the winning setting for a discovery.** Another training set may choose another.
 #
-# ## Exercises
+# ### Exercises for part 2
 #
 # ### Exercise 6.1 ★ Another threshold
 #
@@ -426,20 +1445,22 @@ print(f"nested AUC {outer['test_score'].mean():.4f}; the winner's own {choice['a
 #
 # <details><summary>Hint</summary>
 #
-# Its probabilities are `chances["logistic"]`. Each of the two rates looks at one true class only.
+# Its probabilities are `logistic.predict_proba(test)[:, 1]`. Each of the two rates looks at one
+# true class only.
 #
 # </details>
 
 # %%
 threshold = 0.3
-sensitivity, specificity = ..., ...
+sensitivity = ...
+specificity = ...
 check("6.1", (sensitivity, specificity))
 
 
 # %% tags=["hide-cell"]
 # Solution to exercise 6.1
 def solution():
-    predicted = chances["logistic"] > 0.3
+    predicted = logistic.predict_proba(test)[:, 1] > 0.3
     answer = predicted[survived].mean(), (~predicted[~survived]).mean()
     print("sensitivity {:.3f}, specificity {:.3f}".format(*answer))
     return answer
@@ -471,28 +1492,27 @@ check("6.2", answer)
 
 # %% tags=["hide-cell"]
 # Solution to exercise 6.2
-# Only the outer folds were scored by rows that took no part in fitting or choosing, and picking
-# the best of them would be one more choice.
+# Only the outer folds took no part in fitting or choosing, and
+# picking the best of them would be one more choice.
 with folded():
     check("6.2", "b")
-
 
 # %% [markdown]
 # ### Exercise 6.3 ★★ The standard error of a mean
 #
 # Write a function that takes a list of scores, one for each fold, and returns the standard error
-# of their mean.
+# of their mean. Use NumPy, and not pandas' `sem`.
 #
 # <details><summary>Hint</summary>
 #
-# NumPy's `std` divides by the number of values unless you set `ddof`. The lesson asked for the
-# sample standard deviation.
+# The lesson used the sample standard deviation, which divides by one less than the number of
+# values. NumPy's `std` does that only if you set `ddof`.
 #
 # </details>
 
 
 # %%
-def standard_error(fold_scores):
+def standard_error(scores):
     return ...
 
 
@@ -501,44 +1521,80 @@ check("6.3", standard_error)
 
 # %% tags=["hide-cell"]
 # Solution to exercise 6.3
-def solution(fold_scores):
-    return np.std(fold_scores, ddof=1) / np.sqrt(len(fold_scores))
+def solution(scores):
+    return np.std(scores, ddof=1) / np.sqrt(len(scores))
 
 
 with folded():
     check("6.3", solution)
 
-
 # %% [markdown]
-# ### Exercise 6.4 ★★★ AUC from its definition
+# ### Exercise 6.7 ★★ A search of your own
 #
-# Write AUC without scikit-learn. `is_event` is a NumPy array of booleans, and `chance` holds the
-# probabilities. A tree gives many rows the same probability, so take care with ties.
+# Tune the depth of the tree below for the Brier score, on `X`, `y` and `folds`. Which of the
+# depths has the best mean score, and what is that Brier score?
 #
 # <details><summary>Hint</summary>
 #
-# `chance[is_event][:, None] - chance[~is_event]` holds the difference for every pair.
+# Give `GridSearchCV` a grid with one setting, and pass the fitted search to `summarise`. Mind the
+# sign.
 #
 # </details>
 
-
 # %%
-def auc(is_event, chance):
-    return ...
-
-
-check("6.4", auc)
+unpruned = tl.ClassificationTree(cp=0, prune_by="impurity")
+depths_to_try = [1, 2, 3, 4, 5, 6, 8]
+best_depth = ...
+best_brier = ...
+check("6.7", (best_depth, best_brier))
 
 
 # %% tags=["hide-cell"]
-# Solution to exercise 6.4
-def solution(is_event, chance):
-    differences = chance[is_event][:, None] - chance[~is_event]
-    return np.mean(differences > 0) + np.mean(differences == 0) / 2
+# Solution to exercise 6.7
+def solution():
+    mine = GridSearchCV(
+        unpruned,
+        {"max_depth": depths_to_try},
+        cv=folds,
+        scoring="neg_brier_score",
+    )
+    table = summarise(mine.fit(X, y)).set_index("max_depth")
+    print(table.round(4))
+    return table["score"].idxmax(), -table["score"].max()
 
 
 with folded():
-    check("6.4", solution)
+    check("6.7", solution())
+
+# %% [markdown]
+# ### Exercise 6.8 ★★ Review a method
+#
+# A report says: "We filled the missing values with each column's median, and then made a
+# train/test split. We fitted two hundred settings to the training set, and kept the one with the
+# best AUC on the test set. That AUC shows how the tree will do in use." Say what is wrong, which
+# fault matters most, and what the authors should have done.
+
+# %% [markdown] tags=["your-answer"]
+# *Your answer here.*
+
+# %% [markdown] tags=["model-answer"]
+# <details><summary>Model answer</summary>
+#
+# The test set chose the setting, so its AUC is the best of two hundred tries and includes the
+# winner's luck. That is the serious fault. The medians were also computed from all the rows, so
+# the test set leaked into training, although a few rows seldom move a median far. The authors
+# should have made the train/test split first, put the imputer and the tree in a pipeline, and
+# chosen the setting by cross-validation on the training set. Then they could score that one tree
+# on the test set. With too few rows for that, they could use nested cross-validation.
+#
+# Look for:
+#
+# - the test set used for choosing, named as the main fault;
+# - the direction of the error: the reported AUC is likely to be too high;
+# - the leakage through the medians, and a pipeline as its cure;
+# - a final score from rows that chose nothing.
+#
+# </details>
 
 # %% [markdown]
 # Next, [lesson 7](07_bootstrap_instability.ipynb) asks how much of a tree you can believe.
