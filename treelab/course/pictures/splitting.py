@@ -17,8 +17,16 @@ def class_dots(ax: Axes, x: Any, y: Any, classes: pd.Series, size: float = 90) -
     x, y = np.broadcast_arrays(x, y)
     for k, name in enumerate(classes.cat.categories):
         rows = (classes == name).to_numpy()
-        look = {"color": class_colour(k), "marker": MARKERS[k], "linewidth": 0}
-        ax.scatter(x[rows], y[rows], s=size, label=name, clip_on=False, **look)
+        ax.scatter(
+            x[rows],
+            y[rows],
+            s=size,
+            color=class_colour(k),
+            marker=MARKERS[k],
+            linewidth=0,
+            label=name,
+            clip_on=False,
+        )
     return ax
 
 
