@@ -1,36 +1,58 @@
+"""The checks are fair. Nothing here names a lesson: see tests/answers/ for each lesson's data."""
+
+import ast
+import math
 import re
-from functools import cache
+import warnings
+from importlib import import_module
+from importlib.util import find_spec
 
 import numpy as np
+import pandas as pd
 import pytest
+from answers import EQUIVALENTS, NEAR_MISSES, SOLUTIONS
+from mutants import definition, mutants, step_limit, unchanged
 
 from tools.build import lessons
 from tools.pairs import read
-from treelab.course import check
-from treelab.course.exercises.marking import EXERCISES, NOT_TRIED, RIGHT, Function, Values
+from treelab.course import check, exercises
+from treelab.course.exercises import exercises_in, find, lesson_modules
+from treelab.course.exercises.calls import source
+from treelab.course.exercises.functions import Function, all_same
+from treelab.course.exercises.marking import (
+    NOT_TRIED,
+    NOT_YET,
+    RIGHT,
+    AnyOf,
+    Mistake,
+    is_same,
+    lowest,
+    options_of,
+)
+from treelab.course.exercises.values import Choice, Value, Values
 
-each_exercise = pytest.mark.parametrize("number", sorted(EXERCISES))
+LONGEST_INPUT = 30  # lines: any more, and a learner cannot work through it
+
+for module in lesson_modules():
+    if find_spec(f"answers.{module}"):
+        import_module(f"answers.{module}")
 
 
-@cache
-def built(number):
-    return EXERCISES[number]()
+def each(*kinds):
+    """Run a test on each exercise with a check of these kinds. `-k lesson_04` picks a lesson."""
+    found = [
+        pytest.param(exercise.number, id=f"{module}-{exercise.number}")
+        for module in lesson_modules()
+        for exercise in exercises_in(module)
+        if isinstance(exercise.check, kinds)
+    ]
+    return pytest.mark.parametrize("number", found)
 
 
-@cache
-def cells():
-    return [cell for script in lessons() for cell in read(script.with_suffix(".ipynb")).cells]
+# The lessons' cells
 
 
-def test_there_are_enough_and_a_third_are_code():
-    assert len(EXERCISES) >= 30 and {number[0] for number in EXERCISES} == set("123456789")
-    assert 3 * sum(isinstance(built(number), Function) for number in EXERCISES) >= len(EXERCISES)
-
-
-@each_exercise
-def test_it_has_a_hint_an_untried_cell_and_a_folded_solution_that_passes(number):
-    (start,) = (i for i, cell in enumerate(cells()) if f"### Exercise {number} ★" in cell.source)
-    question, attempt, solution = cells()[start : start + 3]
+def assert_is_checked(number, question, attempt, solution):
     assert "<summary>Hint</summary>" in question.source
     assert attempt.outputs[0].text == f"Exercise {number}: {NOT_TRIED}\n"
     (output,) = solution.outputs
@@ -38,76 +60,235 @@ def test_it_has_a_hint_an_untried_cell_and_a_folded_solution_that_passes(number)
         f"<details.*Exercise {number}: {RIGHT}.*</details>", output.data["text/html"], re.S
     )
     assert solution.metadata.tags == ["hide-cell"] and solution.metadata.jupyter.outputs_hidden
+    # A solution must not overwrite the learner's variables.
     assert not re.search(
         r"^(?!def solution)(def |for |import |from |\w[\w, ]* = )", solution.source, re.M
     )
 
 
-def wrong_answers(exercise):
-    if not isinstance(exercise, Values):
-        return list(exercise.mistakes.items())
-    right = [part.right for part in exercise.parts]
-    return [
-        (diagnosis, (*right[:i], wrong, *right[i + 1 :]))
-        for i, part in enumerate(exercise.parts)
-        for diagnosis, wrong in part.mistakes.items()
-    ]
+def assert_is_written(attempt, model):
+    assert attempt.metadata.get("tags") == ["your-answer"]
+    assert model.cell_type == "markdown" and model.metadata.get("tags") == ["model-answer"]
+    assert re.fullmatch(
+        r"<details>\s*<summary>Model answer</summary>.*Look for:.*</details>",
+        model.source.strip(),
+        re.S,
+    )
 
 
-@each_exercise
-def test_each_named_mistake_is_told_apart_from_the_answer_and_the_others(number):
-    mistakes = wrong_answers(built(number))
-    assert len(mistakes) >= 3
-    for diagnosis, wrong in mistakes:
-        assert built(number).mark(wrong) == f"not yet. {diagnosis}"
+@pytest.mark.parametrize("script", lessons(), ids=lambda script: f"lesson_{script.name[:2]}")
+def test_each_exercise_has_its_three_cells_and_each_check_its_exercise(script):
+    cells = read(script.with_suffix(".ipynb")).cells
+    checked, written = [], []
+    for i, cell in enumerate(cells):
+        for number in re.findall(r"^#{3,4} Exercise (\d+\.\d+) ★", cell.source, re.M):
+            question, attempt, solution = cells[i : i + 3]
+            if attempt.cell_type == "code":
+                assert_is_checked(number, question, attempt, solution)
+                checked.append(number)
+            else:
+                assert_is_written(attempt, solution)
+                written.append(number)
+    assert len({*checked, *written}) == len(checked + written)
+    module = f"lesson_{script.name[:2]}"
+    checks = exercises_in(module) if module in lesson_modules() else []
+    assert sorted(checked) == sorted(exercise.number for exercise in checks)
 
 
-@each_exercise
-@pytest.mark.parametrize(
-    "answer", ["seven", [], {"a": 1}, np.eye(2), (None, "x"), len, np.nan, True]
+# Every exercise
+
+
+def parts_of(number):
+    marker = find(number).check
+    return marker.parts if isinstance(marker, Values) else [marker]
+
+
+@each(Value, Values, Choice)
+def test_each_mistaken_value_is_refused_and_named(number):
+    for part in parts_of(number):
+        assert all(part.mark(option) == RIGHT for option in options_of(part.right))
+        for mistake in part.mistakes:
+            assert mistake.message in part.mark(mistake.answer)
+
+
+@each(Value, Values)
+def test_no_reply_holds_the_right_number(number):
+    for part in parts_of(number):
+        replies = " ".join(part.mark(mistake.answer) for mistake in part.mistakes)
+        for quoted in re.findall(r"\d+(?:\.\d+)?", replies):
+            assert part.mark(float(quoted)) != RIGHT
+
+
+@each(Function)
+def test_each_mistaken_function_is_told_apart_from_the_answer_and_the_others(number):
+    marker = find(number).check
+    for mistake, targets in zip(marker.mistakes, marker.mistaken_results, strict=True):
+        for side_of_a_tie in (0, -1):
+            results = [options_of(target)[side_of_a_tie] for target in targets]
+            assert not all_same(results, marker.expected), mistake.message
+            assert marker.recognise(results) == [mistake]
+
+
+@each(Function)
+def test_each_input_is_short_and_can_be_pasted(number):
+    marker = find(number).check
+    for case in marker.cases:
+        code = marker.written_out(case, "collect")
+        assert code.count("\n") < LONGEST_INPUT, code
+        pasted = eval(code, {"np": np, "pd": pd, "collect": lambda *arguments: arguments})
+        for copy, original in zip(pasted, case, strict=True):
+            assert_is_a_copy(copy, original)
+
+
+def assert_is_a_copy(copy, original):
+    if isinstance(original, pd.DataFrame):
+        pd.testing.assert_frame_equal(copy, original, check_names=False, check_exact=True)
+    else:
+        assert is_same(copy, original, tolerance=0)
+        assert getattr(copy, "dtype", None) == getattr(original, "dtype", None)
+
+
+@each(Function)
+def test_differently_written_right_answers_pass(number):
+    bodies = {ast.unparse(definition(solution).body) for solution in SOLUTIONS[number]}
+    assert len(bodies) >= 2, f'Add two answers marked @solves("{number}") in tests/answers/.'
+    for solution in SOLUTIONS[number]:
+        assert find(number).check.mark(solution) == RIGHT, solution.__name__
+
+
+def survivors(marker, solution):
+    with step_limit(math.inf) as steps:
+        assert marker.accepts(unchanged(solution))
+    found = set()
+    for line, mutant in mutants(solution):
+        # A warning does not stop a learner's code, so it must not be what stops a mutant.
+        with step_limit(10 * steps.taken), warnings.catch_warnings(action="ignore"):
+            if marker.accepts(mutant):
+                found.add(line)
+    return found
+
+
+@each(Function)
+def test_small_changes_to_a_right_answer_fail(number):
+    assert SOLUTIONS[number], f'Add an answer marked @solves("{number}") in tests/answers/.'
+    assert any(mutants(SOLUTIONS[number][0])), "Put an answer that spells out its steps first."
+    passing = survivors(find(number).check, SOLUTIONS[number][0])
+    listed = set(EQUIVALENTS[number])
+    assert passing == listed, "\n".join([
+        "Add a case that refuses each of these, or list it as equivalent:",
+        *sorted(passing - listed),
+        "Listed as equivalent, but refused or no longer made:",
+        *sorted(listed - passing),
+    ])
+
+
+@pytest.mark.parametrize("number", NEAR_MISSES, ids=lambda n: f"lesson_{n.split('.')[0]:0>2}-{n}")
+def test_near_misses_are_refused(number):
+    for answer, says in NEAR_MISSES[number]:
+        reply = find(number).check.mark(answer)
+        assert reply.startswith(NOT_YET) and says in reply, (answer, reply)
+        if not says:
+            mistakes = [mistake for part in parts_of(number) for mistake in part.mistakes]
+            assert not any(mistake.message in reply for mistake in mistakes), (answer, reply)
+
+
+# The marking itself, on exercises made for the purpose
+
+SHARE = Value("share", 0.2634, [Mistake(0.26, "Short."), Mistake(0.5, "Half.")], is_share=True)
+PAIR = Values(SHARE, Value("count", AnyOf([3, 4])))
+LETTER = Choice("b", a="Not a.")
+THIRD = Function(
+    lambda values: sum(values) / 3,
+    [(list(range(40)),), ([1, 3],), ([2],)],
+    [Mistake(lambda values: max(values) / 3, "Largest.")],
 )
-def test_nonsense_gets_a_line_and_no_exception(number, answer):
-    assert built(number).mark(answer).startswith("not yet. ")
-
-
-def bits(counts, log=np.log2):
-    return -sum(c / sum(counts) * log(c / sum(counts)) for c in counts if c)
+LOWEST = Function(lambda values: lowest(range(3), values.__getitem__), [([1, 5, 1],)])
 
 
 @pytest.mark.parametrize(
-    ("number", "answer", "says"),
+    ("marker", "answer", "says"),
     [
-        ("1.1", (0.48, 0.971), "right."),
-        ("1.1", (0.48, ...), "Now fill in node_entropy"),
-        ("1.1", (0.48, 0.673), "natural logarithm"),
-        ("1.1", (0.48, 0.97), "more decimals"),
-        ("1.1", ("0.48", 0.971), "should be a number, but is text"),
-        ("1.3", lambda a, b: bits(np.add(a, b)) - (bits(a) + bits(b)) / 2, "not weighted"),
-        ("1.3", lambda a, b: None, "`return` missing"),
-        ("1.3", lambda a, b: a / b, "raised TypeError"),
-        ("1.3", lambda a: a, "raised TypeError"),
-        ("1.3", 0.2, "without calling it"),
-        ("3.2", lambda node: node["left"], "KeyError"),
-        ("4.2", 2.160, "training error"),
-        ("5.1", " C. ", "right."),
-        ("5.3", lambda t: t.loc[t["xerror"].idxmin(), "leaves"], "minimum xerror"),
-        ("6.1", np.array([0.816, 0.724]), "right."),
-        ("7.1", 35.8, "not as a percentage"),
-        ("6.3", lambda s: round(np.std(s, ddof=1) / len(s) ** 0.5, 3), "do not round"),
-        ("6.3", lambda scores: 0.5, "right on 0 of 3"),
+        (SHARE, 0.263, RIGHT),
+        (SHARE, np.array(0.2634), RIGHT),
+        (SHARE, 0.264, "cannot tell why"),
+        (SHARE, 0.5, "Half."),
+        (SHARE, 0.26, "cannot tell why"),  # the mistake, or the right answer rounded
+        (SHARE, 26.34, "between 0 and 1"),
+        (SHARE, "0.263", "but is text"),
+        (PAIR, pd.Series([0.263, 4], index=["share", "count"]), RIGHT),
+        (PAIR, (0.263, 3.0004), "count is not right"),
+        (PAIR, (0.263, ...), "fill in count"),
+        (PAIR, (..., ...), NOT_TRIED),
+        (LETTER, " (B). ", RIGHT),
+        (LETTER, "e", '"a", "b"'),
+        (THIRD, lambda values: ..., NOT_TRIED),
+        (THIRD, lambda values: sum(values.pop() for _ in values[:]) / 3, RIGHT),
+        (THIRD, lambda values: max(values) / 3, "Largest."),
+        (THIRD, lambda values: min(max(values), 3) / 3, "2 of 3"),  # that mistake, but not always
+        (THIRD, lambda values: round(sum(values) / 3, 3), "rounded"),
+        (THIRD, lambda values: sum(values) / 3 + 0.001, "3 of 3"),  # close, but not rounded
+        (THIRD, lambda values: None, "but returns None"),
+        (THIRD, lambda values: values[99], "IndexError"),
+        (THIRD, 0.2, "without calling it"),
+        (LOWEST, lambda values: 0, RIGHT),
+        (LOWEST, lambda values: 2, RIGHT),
+        (LOWEST, lambda values: 1, NOT_YET),
     ],
 )
-def test_what_a_learner_reads(capsys, number, answer, says):
-    check(number, answer)
-    assert says in " ".join(capsys.readouterr().out.split())
+def test_marking(marker, answer, says):
+    reply = marker.mark(answer)
+    assert reply == says if says in (RIGHT, NOT_TRIED) else says in reply
 
 
-@each_exercise
-def test_no_message_gives_a_number_away(number):
-    exercise = built(number)
-    for part in getattr(exercise, "parts", [exercise]):
-        if isinstance(part.right, float | int | np.number):
-            messages = " ".join([*part.mistakes, part.advice, part.mark(-12345)])
-            assert all(
-                abs(float(n) - part.right) > 1e-3 for n in re.findall(r"\d+\.?\d*", messages)
-            )
+@pytest.mark.parametrize("marker", [SHARE, PAIR, LETTER, THIRD])
+def test_nonsense_gets_a_reply_and_no_exception(marker):
+    table = pd.DataFrame({"a": [1]})
+    for nonsense in ["seven", [], {"a": 1}, np.eye(2), (None, "x"), np.nan, pd.NA, True, table]:
+        assert marker.mark(nonsense).startswith(NOT_YET)
+        assert marker.mark(lambda *_, result=nonsense: result).startswith(NOT_YET)
+
+
+def test_a_failure_shows_the_smallest_input_and_not_its_answer():
+    def third(values):
+        return 7
+
+    prose, code = THIRD.mark(third).split("\n\n")
+    assert eval(code, {"third": lambda values: values}) == [2]
+    assert "returns 7" in prose and "0.66" not in prose
+
+
+def test_awkward_values_can_be_pasted():
+    value = {"a": (np.int64(1), [-np.inf, np.nan]), "b": pd.Series(["nan", "x"], index=[4, 2])}
+    pasted = eval(source(value))
+    assert is_same(pasted, value) and list(pasted["b"].index) == [4, 2]
+
+
+def test_a_new_lesson_needs_only_its_own_file(tmp_path, monkeypatch, capsys):
+    (tmp_path / "lesson_98.py").write_text(
+        "from treelab.course.exercises.functions import Function\n"
+        "from treelab.course.exercises.marking import exercise\n"
+        "total = exercise('98.10')(lambda: Function(lambda rows: sum(rows), [([*range(60)],)]))\n"
+    )
+    monkeypatch.setattr(exercises, "__path__", [*exercises.__path__, str(tmp_path)])
+    check("98.10", sum)
+    assert capsys.readouterr().out == f"Exercise 98.10: {RIGHT}\n"
+    check("98.10", len)
+    _, code = capsys.readouterr().out.split("\n\n")
+    assert eval(code) == 60
+    for unknown in ("98.1", "97.1", "one", ""):
+        with pytest.raises(ValueError, match="There is no"):
+            check(unknown, 1)
+
+
+def test_mutants_expose_a_weak_check_and_endless_ones_are_stopped():
+    def halvings(n):
+        count = 0
+        while n > 1:
+            n //= 2
+            count += 1
+        return count
+
+    weak = Function(halvings, [(1,), (4,)])
+    assert "n /= 2" in survivors(weak, halvings)
+    assert "n /= 2" not in survivors(Function(halvings, [(1,), (5,)]), halvings)
+    assert "without n //= 2" in dict(mutants(halvings))

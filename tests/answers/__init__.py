@@ -1,0 +1,37 @@
+"""Answers that learners might give, in a file for each lesson. test_exercises.py runs them."""
+
+from collections import defaultdict
+
+SOLUTIONS = defaultdict(list)
+NEAR_MISSES = defaultdict(list)
+EQUIVALENTS = defaultdict(dict)
+
+
+def solves(number):
+    """Mark a right answer to a function exercise. The first one is also mutated."""
+
+    def register(function):
+        SOLUTIONS[number].append(function)
+        return function
+
+    return register
+
+
+def refuses(number, answer, says=""):
+    """A wrong value or function. The reply must contain `says` or, without it, name no mistake."""
+    NEAR_MISSES[number].append((answer, says))
+
+
+def misses(number, says=""):
+    """`refuses`, as a decorator."""
+
+    def register(function):
+        refuses(number, function, says)
+        return function
+
+    return register
+
+
+def equivalent(number, *lines, because):
+    """Mutants that are right on every input, each named by its changed line."""
+    EQUIVALENTS[number] |= dict.fromkeys(lines, because)
