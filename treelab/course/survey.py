@@ -47,11 +47,15 @@ def simulate_survey(n_sites: int, seed: int) -> pd.DataFrame:
     })  # fmt: skip
 
 
-def survey_export() -> io.StringIO:
-    """The survey of 100 sites, as a spreadsheet in continental Europe would save it."""
+def simulate_first_survey() -> pd.DataFrame:
     # A real split's gain grows with the number of sites, and that of a lucky split does not. With
-    # this many, the weakest real split should gain a few times as much as the best lucky one.
-    survey = simulate_survey(100, seed=0)
+    # this many, the weakest real split usually gains more than the best lucky one.
+    return simulate_survey(100, seed=0)
+
+
+def survey_export() -> io.StringIO:
+    """The first survey, as a spreadsheet in continental Europe would save it."""
+    survey = simulate_first_survey()
     survey.loc[7::41, "habitat"] = survey["habitat"].str.lower()
     survey.loc[11::53, "habitat"] += " "
     survey["moisture"] = survey["moisture"].fillna(-999).astype(int)
