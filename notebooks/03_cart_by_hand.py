@@ -478,11 +478,10 @@ for model in [tl.RegressionTree, DecisionTreeRegressor]:
 
 # %% tags=["hide-input"]
 show(
-    tl.plot_tree(tree),
+    tl.plot_tree(tree, brief=True),
     "biomass-tree",
     title="This survey's tree: temperature first, then moisture",
-    caption="Each box gives its mean biomass, and its bar shows where that mean lies between the "
-    "lowest and the highest.",
+    caption="Go left for yes. Each leaf gives the mean biomass of its quadrats.",
     alt="A tree with three levels of questions. The root cuts temperature, both its children "
     "cut moisture, and the left side then cuts temperature again.",
 )
@@ -598,11 +597,11 @@ for max_depth in [1, 3, 6, None]:
 #
 # ### Pitfalls of part 1
 #
-# - *Confusing the two size limits.* `min_samples_split` is about the parent, and
+# - **Confusing the two size limits.** `min_samples_split` is about the parent, and
 #   `min_samples_leaf` about each child.
-# - *Admiring a perfect fit.* A tree can reach one for any target, given distinct rows and no
+# - **Admiring a perfect fit.** A tree can reach one for any target, given distinct rows and no
 #   limits.
-# - *Comparing programs on their defaults.* treelab and rpart limit and prune a tree unless told
+# - **Comparing programs on their defaults.** treelab and rpart limit and prune a tree unless told
 #   not to. scikit-learn does neither unless asked.
 #
 # ### Exercise 3.1 ★ How large can it get?
@@ -671,8 +670,8 @@ with folded():
 # %% [markdown]
 # ### Exercise 3.3 ★★ Which leaf?
 #
-# Write a function that returns the way from the root to a row's leaf, as a string with an "L" or
-# an "R" for each step, such as "LRL". Keep this lesson's rule for a row that sits exactly on a
+# Write a function that returns the way from the root to a row's leaf, as a string with a capital
+# "L" or "R" for each step, such as "LRL". Keep this lesson's rule for a row that sits exactly on a
 # cut.
 #
 # <details><summary>Hint</summary>
@@ -703,6 +702,40 @@ def solution(node, row):
 
 with folded():
     check("3.3", solution)
+
+# %% [markdown]
+# ### Exercise 3.5 ★ Leaves that you can trust
+#
+# An ecologist will not trust a mean of fewer than fifteen quadrats. Fit a treelab tree to `X` and
+# `y` that respects this, with no limit on depth and no pruning. How many leaves does it have, and
+# what does it predict for the quadrat below?
+#
+# <details><summary>Hint</summary>
+#
+# Which of the two size limits is about the leaves? And which setting turns pruning off? `predict`
+# returns an array, with one number for each row.
+#
+# </details>
+
+# %%
+quadrat = pd.DataFrame({"temperature": [2.0], "moisture": [9.0]})
+n_leaves = ...
+prediction = ...
+check("3.5", (n_leaves, prediction))
+
+
+# %% tags=["hide-cell"]
+# Solution to exercise 3.5
+def solution():
+    fitted = tl.RegressionTree(cp=0, min_samples_leaf=15).fit(X, y)
+    row = pd.DataFrame({"temperature": [2.0], "moisture": [9.0]})
+    prediction = fitted.predict(row)[0]
+    print(f"{fitted.n_leaves_} leaves; it predicts {prediction:.3f}")
+    return fitted.n_leaves_, prediction
+
+
+with folded():
+    check("3.5", solution())
 
 # %% [markdown]
 # ### Exercise 3.6 ★ Report to an ecologist
@@ -985,17 +1018,18 @@ for n in [240, 2400, 24000]:
 #
 # ### Pitfalls of part 2
 #
-# - *Taking the root for the main structure.* It is only the single split that lowers this sample's
-#   SSE most.
-# - *Explaining an accident.* Before you give a reason for what a tree did, see whether it does the
-#   same on other samples.
-# - *Reading a zero gain as "no effect".* The predictor may matter a great deal one level down.
+# - **Taking the root for the main structure.** It is only the single split that lowers this
+#   sample's SSE most.
+# - **Explaining an accident.** Before you give a reason for what a tree did, see whether it does
+#   the same on other samples.
+# - **Reading a zero gain as "no effect".** The predictor may matter a great deal one level down.
 #
 # ### Exercise 3.4 ★★★ The fast search, in full
 #
 # Write the search for one predictor with a running sum, so that it does not go through all the
 # rows again for each cut. `x` and `y` are NumPy arrays in no particular order, and `x` may repeat
-# values. Return the best cut among those that leave at least `min_leaf` rows on each side.
+# values. Return the best cut among those that leave at least `min_leaf` rows on each side. If
+# several cuts tie, return any of them.
 #
 # <details><summary>Hint</summary>
 #
@@ -1030,6 +1064,43 @@ def solution(x, y, min_leaf):
 
 with folded():
     check("3.4", solution)
+
+# %% [markdown]
+# ### Exercise 3.7 ★★ Is it always temperature first?
+#
+# Our tree asked about temperature first. Guess how often that happens, and then find out. For each
+# of the seeds below, simulate a survey of the same size as ours, and find its best split with at
+# least ten rows on each side. In how many surveys is it on temperature?
+#
+# <details><summary>Hint</summary>
+#
+# Start from `finds_boundary`, or call `best_split`. A simulated survey also has the column
+# `true_mean`, which is neither a predictor nor the target.
+#
+# </details>
+
+# %%
+seeds = range(50)
+n_temperature = ...
+check("3.7", n_temperature)
+
+
+# %% tags=["hide-cell"]
+# Solution to exercise 3.7
+def solution():
+    stump = tl.RegressionTree(max_depth=1, min_samples_leaf=10, cp=0)
+    count = 0
+    for seed in range(50):
+        rows = simulate_biomass(240, seed)
+        stump.fit(rows[["temperature", "moisture"]], rows["biomass"])
+        count += stump.nodes().loc[0, "feature"] == "temperature"
+    print(f"temperature first in {count} of 50 surveys")
+    print("At this size, which predictor comes first is a toss-up.")
+    return count
+
+
+with folded():
+    check("3.7", solution())
 
 # %% [markdown]
 # ### Exercise 3.8 ★★ Luck, or greed?

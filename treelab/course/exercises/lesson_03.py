@@ -6,10 +6,15 @@ from operator import itemgetter
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+import treelab as tl
+from treelab.course.biomass import simulate_biomass
 from treelab.course.exercises.functions import Function
 from treelab.course.exercises.marking import AnyOf, Mistake, exercise, lowest
-from treelab.course.exercises.values import Value
+from treelab.course.exercises.values import Value, Values
+
+PREDICTORS = ["temperature", "moisture"]
 
 
 def sample_trees() -> list[dict[str, Any]]:
@@ -147,3 +152,54 @@ def fast_best_cut() -> Function:
         Mistake(unpaired, "You sorted x but not y. They must stay paired."),
     ]
     return Function(search, cases, mistakes)
+
+
+@exercise("3.5")
+def trusted_leaves() -> Values:
+    survey = tl.load_biomass()
+    quadrat = pd.DataFrame({"temperature": [2.0], "moisture": [9.0]})
+
+    def fit(**settings: Any) -> tl.RegressionTree:
+        return tl.RegressionTree(**settings).fit(survey[PREDICTORS], survey["biomass"])
+
+    tree = fit(cp=0, min_samples_leaf=15)
+    pruned = fit(min_samples_leaf=15)
+    by_parent = fit(cp=0, min_samples_split=15)
+    wrong_limit = "That comes from limiting the nodes that may split. The leaves can be smaller."
+    leaf_mistakes = [
+        Mistake(pruned.n_leaves_, "That is what the default pruning leaves. Turn it off."),
+        Mistake(by_parent.n_leaves_, wrong_limit),
+        Mistake(len(tree.nodes()), "That counts every node. Count only the leaves."),
+    ]
+    prediction_mistakes = [
+        Mistake(by_parent.predict(quadrat)[0], "That is the mean of a leaf with too few quadrats."),
+        Mistake(
+            fit(cp=0, min_samples_leaf=15, max_depth=3).predict(quadrat)[0],
+            "That is the prediction at depth 3. This tree has no limit on depth.",
+        ),
+    ]
+    return Values(
+        Value("n_leaves", tree.n_leaves_, leaf_mistakes),
+        Value("prediction", tree.predict(quadrat)[0], prediction_mistakes),
+    )
+
+
+@exercise("3.7")
+def temperature_first() -> Value:
+    surveys = [simulate_biomass(240, seed) for seed in range(50)]
+
+    def count(predictors: list[str], root: str) -> int:
+        stump = tl.RegressionTree(max_depth=1, min_samples_leaf=10, cp=0)
+        nodes = (stump.fit(rows[predictors], rows["biomass"]).nodes() for rows in surveys)
+        return sum(table.loc[0, "feature"] == root for table in nodes)
+
+    right = count(PREDICTORS, "temperature")
+    mistakes = [
+        Mistake(len(surveys) - right, "That is the number of surveys that start with moisture."),
+        Mistake(right / len(surveys), "That is the share of the surveys. Give their number."),
+        Mistake(
+            count([*PREDICTORS, "true_mean"], "temperature"),
+            "That is the count when `true_mean` is among the predictors. Leave it out.",
+        ),
+    ]
+    return Value("n_temperature", right, mistakes)
