@@ -162,15 +162,15 @@ def fit_tree(quadrats, **settings):
 # %%
 by_depth = pd.DataFrame(index=pd.RangeIndex(1, 11, name="depth"))
 trees = [fit_tree(train, max_depth=d, **leaf2) for d in by_depth.index]
-by_depth["leaves"] = [tree.n_leaves_ for tree in trees]
 by_depth["training"] = [rmse(tree, train) for tree in trees]
 by_depth["test"] = [rmse(tree, test) for tree in trees]
+print(f"the deepest tree has {trees[-1].n_leaves_} leaves")
 by_depth.loc[[1, 3, 10]].round(3)
 
 # %% [markdown]
-# The stump is poor on both sets, and scores 3.068 on the test set. At depth 10 the tree has run
-# out of splits, with 70 leaves. Its training error is only 0.913, but its test error is 2.661.
-# Depth 3 fits the training set less closely and predicts better, at 2.381.
+# The stump is poor on both sets, and scores 3.068 on the test set. The deepest tree has run out of
+# splits, with 70 leaves. Its training error is only 0.913, but its test error is 2.661. Depth 3
+# fits the training set less closely and predicts better, at 2.381.
 #
 # How well could any model do? The data are simulated, so we can predict with the true mean itself.
 
@@ -191,7 +191,7 @@ show(
     title="Training error keeps falling, but test error turns back up",
     caption="Trees of each depth, on our one train/test split.",
     alt="Two curves of error against depth. The training curve falls steadily, to far below the "
-    "noise floor. The test curve falls until depth 3, then rises and levels off.",
+    "noise floor. The test curve falls at first, then rises and levels off.",
 )
 
 # %% [markdown] tags=["quick-question"]
@@ -249,25 +249,38 @@ show(
 # Try it with a pencil on six rows, in three folds.
 
 # %%
-toy = pd.DataFrame({"x": [1, 2, 3, 4, 5, 6], "y": [1, 3, 14, 8, 8, 14]})
+toy = pd.DataFrame({"x": [10, 20, 30, 40, 50, 60]})
+toy["y"] = [1, 3, 14, 8, 8, 14]
 toy["fold"] = ["A", "B", "B", "A", "C", "C"]
 toy.set_index("x").T
 
 # %% [markdown]
-# Hold out fold A. The other four rows have the targets 3, 14, 8 and 14, and their best stump parts
-# the first from the rest. It predicts 3 on the left and 12 on the right. The held-out targets are
-# 1, on the left, and 8, on the right, so their losses are $(1 - 3)^2 = 4$ and $(8 - 12)^2 = 16$.
-# Work out round B yourself before you look at the output.
+# Cover up fold A, and fit a stump to the other four rows. The best cut, at 25, parts the one low
+# target from the three high ones, whose mean is $(14 + 8 + 14) / 3 = 12$. Now uncover fold A. One
+# of its rows falls on each side of the cut, and their losses are $(1 - 3)^2 = 4$ and
+# $(8 - 12)^2 = 16$.
+
 
 # %%
-for fold, held in toy.groupby("fold"):
+def toy_round(fold):
     kept = toy[toy["fold"] != fold]
+    held = toy[toy["fold"] == fold]
     stump = tl.RegressionTree(max_depth=1, min_samples_split=2)
     predicted = stump.fit(kept[["x"]], kept["y"]).predict(held)
-    toy.loc[held.index, "loss"] = (held["y"] - predicted) ** 2
-    print(fold, predicted, toy.loc[held.index, "loss"].tolist())
-print("total", toy["loss"].sum())
-print(f"RMSE {np.sqrt(toy['loss'].mean()):.2f}")
+    losses = (held["y"] - predicted).to_numpy() ** 2
+    cut = stump.nodes().loc[0, "threshold"]
+    print(f"{fold}: cut {cut}, predicted {predicted}, losses {losses}")
+    return losses
+
+
+round_a = toy_round("A")
+
+# %% [markdown]
+# Work out rounds B and C yourself, and then run the next cell.
+
+# %%
+losses = np.concatenate([round_a, toy_round("B"), toy_round("C")])
+print(f"total {losses.sum():.0f}, RMSE {np.sqrt(losses.mean()):.2f}")
 
 # %% [markdown]
 # The six losses add up to 58, and the root of their mean is 3.11. Three different stumps went into
@@ -309,9 +322,10 @@ cv_errors = cv_by_depth(train)
 print(cv_errors.round(3).to_string())
 
 # %% [markdown]
-# The error falls to 2.598 and then creeps back up. That is the shape of the test curve, found
-# without the test set. The folds' trees have done their job, so we throw them away, and fit the
-# winning depth on the whole training set. Only now do we score it on the test set.
+# The error falls to 2.598, at the third depth, and then creeps back up. That is the shape of the
+# test curve, found without the test set. The folds' trees have done their job, so we throw them
+# away, and fit the winning depth on the whole training set. Only now do we score it on the test
+# set.
 
 # %%
 best_depth = cv_errors.idxmin()
@@ -319,8 +333,8 @@ depth_limited = fit_tree(train, max_depth=best_depth, **leaf2)
 print(f"depth {best_depth}: test RMSE {rmse(depth_limited, test):.3f}")
 
 # %% [markdown]
-# Cross-validation chose depth 3, which scores 2.381. This time that is the best depth on the test
-# set too. It will not always be.
+# The chosen tree scores 2.381. This time that is the best depth on the test set too. It will not
+# always be.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** Cross-validation has chosen a depth. Which tree do you use for new quadrats?
@@ -596,8 +610,8 @@ xor_tree.fit(xor, [0, 10, 10, 0])
 xor_tree.nodes().dropna(subset="question")[["depth", "question", "gain"]]
 
 # %% [markdown]
-# The first split gains 0, since either switch alone leaves the same mean on both sides. Yet each
-# of the next two gains 50, and together they remove all the error.
+# The first split gains nothing, since either switch alone leaves the same mean on both sides. Yet
+# each of the next two gains 50, and together they remove all the error.
 #
 # So CART works the other way round. It grows a tree that is too large, and then cuts it back,
 # judging each branch by everything that the branch achieves. This is **pruning**. We will race the
@@ -672,7 +686,7 @@ subtrees["cost"] = subtrees["SSE"] + 10 * subtrees["leaves"]
 subtrees.rename_axis("collapsed")
 
 # %% [markdown]
-# The whole tree costs $0 + 10 \times 5 = 50$. Collapsing `low` adds 2 to the SSE and saves one
+# The whole tree costs $0 + 10 \times 5 = 50$. Collapsing `low` adds a little SSE and saves a whole
 # penalty, so the cost falls to $2 + 10 \times 4 = 42$. Every further collapse adds more error than
 # it saves. In symbols, a subtree $T$ with $|T|$ leaves costs
 #
@@ -709,9 +723,9 @@ subtrees.rename_axis("collapsed")
 # A real tree has far too many subtrees to list. Luckily we can ask each branch a simpler question:
 # at what alpha do you stop paying for yourself?
 #
-# Take `high`. Kept, it has 3 leaves and no error, so it costs $3\alpha$. Collapsed, it is one leaf
-# with an SSE of 36, and costs $36 + \alpha$. The two are equal when $\alpha = 36 / (3 - 1) = 18$.
-# Below that the branch is worth keeping, and above it the leaf is cheaper.
+# Take `high`. Kept, it has no error, and pays three penalties. Collapsed, it has an SSE of 36, and
+# pays one. So its two extra leaves save 36 between them, and they just break even when
+# $\alpha = 36 / 2 = 18$. Below that the branch is worth keeping, and above it the leaf is cheaper.
 #
 # That break-even value is the branch's **strength**: the error that it saves, per extra leaf. For
 # any node $t$, with the branch $T_t$ below it, the strength is
@@ -764,8 +778,8 @@ show(
     title="Collapse the weakest link, work out the strengths again, repeat",
     caption="The toy tree as alpha rises. The dark node in each panel is the weakest link, and is "
     "a leaf in the next.",
-    alt="Four ever smaller trees. The left branch collapses first, at a strength of 2. The whole "
-    "right branch follows at 18, and the root at 108.",
+    alt="Four ever smaller trees. The left branch collapses first. The whole right branch "
+    "follows, and the root goes last.",
 )
 
 # %% [markdown]
@@ -793,12 +807,36 @@ show(
     "cost-of-each-subtree",
     title="As alpha rises, smaller subtrees take over",
     caption="Each subtree's cost is a straight line, whose slope is its number of leaves. The "
-    "lowest, drawn thick, changes at 2, 18 and 108. The line for three leaves is never lowest.",
+    "lowest, drawn thick, changes at each weakest link's strength. The line for three leaves is never lowest.",
     alt="Five rising lines. The steepest is lowest only at the far left; then ever flatter lines "
     "take over, ending with the single leaf.",
 )
 
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Look at the first panel of the collapsing tree. Suppose that `inner` were
+# weaker than `high`. What would the path gain?
+#
+# <details><summary>A subtree with three leaves</summary>
+#
+# Yes. `inner` would be collapsed by itself, before `high`. A size is skipped when a branch is
+# weaker than the links inside it.
+#
+# </details>
+# <details><summary>Nothing: it would have the same sizes</summary>
+#
+# No. Only one leaf would vanish when `inner` went, and `high` would follow later.
+#
+# </details>
+# <details><summary>A subtree with six leaves</summary>
+#
+# No. Pruning only removes leaves, so the path can hold nothing larger than the tree that was
+# grown.
+#
+# </details>
+
 # %% [markdown]
+# ### Three scales for one penalty
+#
 # treelab finds the same path, and lists it with the smallest subtree first.
 
 # %%
@@ -865,7 +903,7 @@ print(f"{leaf5_unpruned.n_leaves_} leaves; the path begins")
 print(alphas.head(3).round(1).to_string())
 
 # %% [markdown]
-# The tree has 28 leaves. Let us score one row of its path, the subtree with 4 leaves.
+# The tree has 28 leaves. Let us score one row of its path, the subtree with four leaves.
 #
 # We cannot score that very subtree, since it has seen every training row. Each round must grow a
 # tree of its own, which will have other splits and another path. What carries over from tree to
@@ -957,7 +995,7 @@ print(f"xerror {losses.mean() / root_loss:.4f}")
 print(f"xstd   {se / root_loss:.4f}")
 
 # %% [markdown]
-# The `xerror` is 0.6944: on held-out rows, this recipe leaves about 69% of the root's squared
+# The `xerror` is 0.6944: on held-out rows, this recipe leaves that share of the root's squared
 # error. Its standard error is 0.0820.
 
 # %% [markdown] tags=["quick-question"]
@@ -1006,7 +1044,7 @@ show(
     title="The 1-SE rule takes the first subtree under the dashed line",
     caption="The whole cp table, drawn by tl.plot_cp. The band is one standard error either way.",
     alt="Held-out error falls steeply and then stays nearly flat, while training error keeps "
-    "falling. The minimum is at 10 leaves, and the first point under the dashed line is at 4.",
+    "falling. The chosen subtree is where the flat stretch begins, well left of the minimum.",
 )
 
 # %% [markdown]
@@ -1018,13 +1056,14 @@ show(
 best = table.loc[table["xerror"].idxmin()]
 limit = best["xerror"] + best["xstd"]
 chosen = table[table["xerror"] <= limit].iloc[0]
-print(f"minimum at {best['leaves']:.0f} leaves; limit {limit:.4f}")
+print(f"minimum at {best['leaves']:.0f} leaves")
+print(f"limit {best['xerror']:.4f} + {best['xstd']:.4f} = {limit:.4f}")
 print(f"by hand: {chosen['leaves']:.0f} leaves")
 print(f"treelab: {tl.one_se_rule(table)['leaves']:.0f} leaves")
 
 # %% [markdown]
-# The minimum is at 10 leaves, and sets a limit of $0.6673 + 0.0976 = 0.7649$. The first row under
-# that limit has 4 leaves. The choice is made, so we prune, and turn to the test set.
+# The minimum is at 10 leaves, and sets a limit of $0.6673 + 0.0976 = 0.7649$. The first row that
+# is not above that limit has 4 leaves. The choice is made, so we prune, and turn to the test set.
 
 # %%
 leaf5_1se = leaf5_unpruned.prune(cp=chosen["cp"])
@@ -1097,8 +1136,8 @@ def race(seen, unseen, limits):
 
 
 # %% [markdown]
-# The next function runs that on all 100 surveys. Its result has a row for each survey, so that we
-# can compare in pairs. First we try the loose limits, which leave the most to prune.
+# The next function runs that on every survey. Its result has a row for each survey, so that we can
+# compare in pairs. First we try the loose limits, which leave the most to prune.
 
 
 # %%
@@ -1113,8 +1152,8 @@ def race_all(limits):
 leaf2_race = race_all(leaf2)
 
 # %% [markdown]
-# For each rule we report the mean size, the mean test error, and on how many of the 100 surveys it
-# beat the unpruned tree.
+# For each rule we report the mean size, the mean test error, and on how many surveys it beat the
+# unpruned tree.
 
 
 # %%
@@ -1245,10 +1284,11 @@ show(
 # values it is slightly ahead more often than behind, since looking further down also finds some
 # branches that only fit noise.
 #
-# The difference comes when alpha is too high. At 80, pruning wins 64 surveys and loses 2. As in
-# XOR, the first splits of a biomass tree can be weaker than the ones that they lead to, and early
-# stopping never gets past them. So on these data pruning's merit is that it is *forgiving*: it
-# does well over a much wider range of alpha. That matters, because we never know the best value.
+# The difference comes when alpha is too high. At 80, pruning wins 64 surveys and hardly ever
+# loses. As in XOR, the first splits of a biomass tree can be weaker than the ones that they lead
+# to, and early stopping never gets past them. So on these data pruning's merit is that it is
+# *forgiving*: it does well over a much wider range of alpha. That matters, because we never know
+# the best value.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** At the same alpha and the same limits, the two methods give different trees.
@@ -1283,25 +1323,32 @@ show(
 
 # %%
 gaps = leaf5_race["delivered"] - leaf5_race["claimed"]
-gaps["1-SE less unpruned"] = gaps["1-SE"] - gaps["unpruned"]
-print(f"1-SE claims {leaf5_race['claimed']['1-SE'].mean():.3f}")
-print("too good on", (gaps["1-SE"] > 0).sum(), "surveys")
-gaps.agg(["mean", "sem", "std"]).T.round(3)
+gap = gaps["1-SE"]
+print(f"mean claim {leaf5_race['claimed']['1-SE'].mean():.3f}")
+print(f"mean gap {gap.mean():.3f}, SE {gap.sem():.3f}")
+print(f"standard deviation of the gap {gap.std():.3f}")
+print(f"too good on {(gap > 0).sum()} of {len(gap)} surveys")
 
 # %% [markdown]
-# `sem` is the standard error of each mean, and `std` is the spread between surveys. The 1-SE row
-# claims 0.721 on average, and its tree delivers 0.031 more. That is a small gap, and with a
-# standard error of 0.014 it is only roughly measured.
+# The 1-SE row claims 0.721 on average, and its tree delivers 0.031 more. That is a small gap, and
+# with a standard error of 0.014 it is only roughly measured. The claim was too good on 56 of the
+# 100 surveys. Its plain noise is far larger than its lean: the gap has a standard deviation of
+# 0.138.
 #
-# It is small because two effects pull against each other. Choosing makes the claim too good. But
-# the folds' trees have a tenth fewer rows than the final tree, which makes it too gloomy. The
-# unpruned row has only the second effect, since nobody chose it, so the last line takes it away,
-# survey by survey. That leaves 0.032 as the effect of choosing.
-#
-# So the claim leans to the optimistic side, but here only slightly: it was too good on 56 surveys
-# of the hundred. Far larger is its plain noise, 0.138 from survey to survey. The lean can be much
-# worse when the candidates are many and the pattern is weak, as
-# [lesson 6](06_tuning_and_honest_error.ipynb) shows.
+# The lean is small partly because two effects pull against each other. Choosing makes the claim
+# too good. But the folds' trees have a tenth fewer rows than the final tree, which makes it too
+# gloomy. The unpruned row has only the second effect, since nobody chose it, so we can estimate
+# the first by comparing the two rows in pairs.
+
+# %%
+of_choosing = gap - gaps["unpruned"]
+print(f"mean {of_choosing.mean():.4f}, SE {of_choosing.sem():.4f}")
+
+# %% [markdown]
+# Choosing accounts for a gap of 0.0320, with a standard error of 0.0093. So a chosen row's
+# `xerror` is an optimistic claim, though here only slightly. The lean can be much worse when the
+# candidates are many and the pattern is weak, as [lesson 6](06_tuning_and_honest_error.ipynb)
+# shows.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** You must report how well your pruned tree predicts. Which number is free of
@@ -1417,6 +1464,7 @@ check("4.2", claimed_rmse)
 # %% tags=["hide-cell"]
 # Solution to exercise 4.2
 def solution():
+    # These folds also chose the tree, so the claim leans to optimism.
     mean_loss = tl.one_se_rule(table)["xerror"] * sse(y) / len(y)
     print(f"{np.sqrt(mean_loss):.3f}")
     return np.sqrt(mean_loss)
@@ -1429,11 +1477,12 @@ with folded():
 # ### Exercise 4.3 ★★ The best subtree at an alpha
 #
 # `errors` is a dictionary from the number of leaves of each subtree to its SSE. Return the number
-# of leaves of the subtree that cost-complexity pruning picks at `alpha`.
+# of leaves of the subtree that cost-complexity pruning picks at `alpha`. A tie goes to the smaller
+# subtree.
 #
 # <details><summary>Hint</summary>
 #
-# Work out each subtree's cost. What does the definition say about ties?
+# Work out each subtree's cost. Do not count on the dictionary being in order of size.
 #
 # </details>
 
@@ -1495,7 +1544,7 @@ with folded():
 #
 # Predict the penguins' body mass from the three measurements below. Grow a tree with `cp=0` and
 # the default node sizes, make its cp table with the default folds, and prune it by the 1-SE rule.
-# Give its number of leaves, and its prediction for `bird` to the nearest gram.
+# Give its number of leaves, and its prediction for `bird` in grams, to one decimal.
 #
 # Then write two sentences for a colleague, who asks why you did not keep the tree with the lowest
 # `xerror`.

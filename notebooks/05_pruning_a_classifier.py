@@ -157,7 +157,7 @@ print(f"error rate {chosen['xerror'] * root_risk / len(y):.1%}")
 # %% tags=["hide-input"]
 from treelab.course import slider
 
-subtrees = {cp: unpruned.prune(cp=cp) for cp in [0, 0.002, 0.004, 0.005, 0.01, 0.02, 0.022, 0.1]}
+subtrees = {cp: unpruned.prune(cp=cp) for cp in [0, 0.004, 0.01, 0.02, 0.022, 0.1]}
 slider(
     lambda cp: pruning.on_the_path(unpruned, subtrees[cp], table),
     {cp: f"cp = {cp}: {tree.n_leaves_} leaves" for cp, tree in subtrees.items()},
@@ -301,7 +301,8 @@ asked = pd.concat(t.nodes()["feature"].drop_duplicates() for t in repeats)
 print(asked.value_counts().to_dict())
 
 # %% [markdown]
-# To check the story of the boys, we look for a rule that asks a male passenger's age.
+# All 50 trees ask about sex, and 48 about ticket class. Age is less sure of its place. To check
+# the story of the boys, we look for a rule that asks a male passenger's age.
 
 
 # %%
@@ -311,13 +312,13 @@ def asks_males(tree, predictor):
     return for_males.str.contains(predictor).any()
 
 
-print("ask males their age:", sum(asks_males(t, "age") for t in repeats))
+count = sum(asks_males(t, "age") for t in repeats)
+print(f"{count} of {len(repeats)} ask males their age")
 
 # %% [markdown]
-# All 50 trees ask about sex, and 48 about ticket class. But only 30 ask a male passenger's age.
-# The young boys are a small group, whose branch saves few mistakes, and pruning often removes it.
-# That does not show the pattern to be false. It shows that "the tree found it" depended on which
-# passengers we happened to train on.
+# Only 30 of the 50 trees ask a male passenger's age. The young boys are a small group, whose
+# branch saves few mistakes, and pruning often removes it. That does not show the pattern to be
+# false. It shows that "the tree found it" depended on which passengers we happened to train on.
 #
 # And these repeats share most of their passengers, so they tend to agree more than trees from
 # independent samples would.
@@ -513,7 +514,7 @@ print(f"from the leaves: {leaves['gini'] @ leaves['cover']:.4f}")
 print(f"from the splits: {root_gini - falls.sum():.4f}")
 
 # %% [markdown]
-# Both give 0.2992. We left age out because some ages are missing, and treelab's `gain` counts only
+# Both give 0.2988. We left age out because some ages are missing, and treelab's `gain` counts only
 # the rows that have the predictor. Those passengers are our next topic.
 
 # %% [markdown] tags=["quick-question"]
@@ -794,7 +795,8 @@ with folded():
 #
 # A student wrote the line in the comment below, and called it the 1-SE rule. Work out what it
 # really selects. Then write the rule correctly, without `tl.one_se_rule`, and return the number of
-# leaves. The table is sorted from the smallest tree to the largest.
+# leaves. The table is sorted from the smallest tree to the largest, and a tree exactly on the
+# limit is within it.
 #
 # <details><summary>Hint</summary>
 #
@@ -829,8 +831,8 @@ with folded():
 # ### Exercise 5.4 ★★★ Search for a surrogate
 #
 # `goes_left` is a NumPy array of booleans: the answers to a split. `x` is another predictor on the
-# same rows. Return the largest number of rows on which any cut of `x` agrees with the split. A
-# surrogate may send its low values either way.
+# same rows. Return the largest number of rows on which any cut of `x` agrees with the split. A cut
+# lies between two distinct values of `x`, and a surrogate may send its low values either way.
 #
 # <details><summary>Hint</summary>
 #

@@ -21,12 +21,15 @@
 # appendix lists each one, explains every difference, and corrects the places where the texts are
 # wrong.
 #
+# **The tables below give away the answers to exercises 1.1, 2.2 and 2.3,** and part of
+# exercises 1.2 and 7.2. Try those first.
+#
 # | Source | Title | Taught in |
 # |---|---|---|
-# | A | *Regression trees and CART, by hand* (Tidy Ecology) | lessons 3, 4, 7 and 8 |
-# | B | *Regression Trees and Pruning* | lessons 2, 3 and 4 |
-# | C | *Decision trees* | lessons 1, 2, 5, 6, 7 and 8 |
-# | D | *Tree size and pruning* | lessons 4, 5 and 6 |
+# | A | *Regression trees and CART, by hand* (Tidy Ecology) | [lesson 3](03_cart_by_hand.ipynb), [lesson 4](04_overfitting_and_pruning.ipynb), [lesson 7](07_bootstrap_instability.ipynb), [lesson 8](08_averaging_trees.ipynb) |
+# | B | *Regression Trees and Pruning* | [lesson 2](02_penguin_sse_split.ipynb), [lesson 3](03_cart_by_hand.ipynb), [lesson 4](04_overfitting_and_pruning.ipynb) |
+# | C | *Decision trees* | [lesson 1](01_titanic_gini_split.ipynb), [lesson 2](02_penguin_sse_split.ipynb), [lesson 5](05_pruning_a_classifier.ipynb), [lesson 6](06_tuning_and_honest_error.ipynb), [lesson 7](07_bootstrap_instability.ipynb), [lesson 8](08_averaging_trees.ipynb) |
+# | D | *Tree size and pruning* | [lesson 4](04_overfitting_and_pruning.ipynb), [lesson 5](05_pruning_a_classifier.ipynb), [lesson 6](06_tuning_and_honest_error.ipynb) |
 #
 # ## The ledger
 #
@@ -40,7 +43,8 @@ import treelab as tl
 from treelab.course import recorded_rpart, titanic_split
 from treelab.course.ledger import ledger
 
-pd.set_option("display.max_rows", None, "display.max_colwidth", None)
+pd.set_option("display.max_rows", None)
+pd.set_option("display.max_colwidth", None)
 entries = ledger()
 differs = entries["published"] != entries["computed"]
 print(f"{len(entries)} entries, of which {differs.sum()} differ")
@@ -58,14 +62,16 @@ print(f"{len(entries)} entries, of which {differs.sum()} differ")
 # %%
 def entries_of(source):
     chosen = entries[entries["source"] == source]
-    values = chosen[["published", "computed"]].replace(" ", ", ", regex=True)
-    return values.assign(reason=chosen["reason"]).set_axis(chosen["quantity"].tolist())
+    values = chosen[["published", "computed"]]
+    values = values.replace(" ", ", ", regex=True)
+    values["reason"] = chosen["reason"]
+    return values.set_axis(chosen["quantity"].tolist())
 
 
 entries_of("R")
 
 # %% [markdown]
-# ### Source A: the biomass plots
+# ### Source A: the biomass survey
 
 # %%
 entries_of("A")
@@ -79,9 +85,9 @@ entries_of("C")
 # %% [markdown]
 # ## The reasons
 #
-# **Ties.** In a tiny node, two columns can part the training rows in exactly the same way. treelab
-# takes the earlier column, while rpart's choice follows rounding noise. The fitted values are the
-# same, but a test plot can fall on another side.
+# **Ties.** In a tiny node, two predictors can part the training rows in exactly the same way. treelab
+# takes the earlier one, while rpart's choice follows rounding noise. The fitted values are the
+# same, but a test quadrat can fall on another side.
 #
 # **Exact pruning.** rpart estimates each node's `cp` in a single pass, and the estimate is not
 # always that of the weakest link. treelab's pruning is exact. The difference shows in a cp table,
@@ -94,12 +100,13 @@ entries_of("C")
 # rows, the seventh and the eighth.
 
 # %%
-theirs = recorded_rpart("titanic_cp").set_index("nsplit").loc[[12, 23], ["CP", "rel error"]]
+theirs = recorded_rpart("titanic_cp").set_index("nsplit")
+theirs = theirs.loc[[12, 23], ["CP", "rel error"]]
 theirs.round(5)
 
 # %% [markdown]
 # The table says that the tree with 12 splits is the best for any `cp` from 0.00400 upwards, until
-# a smaller tree takes over. So take a price a little above that, and work out the cost of both
+# a smaller tree takes over. So take a `cp` a little above that, and work out the cost of both
 # trees.
 
 # %%
@@ -113,11 +120,13 @@ print(costs.round(4).to_dict())
 # the number of extra leaves, and that is the value in treelab's path.
 
 # %%
-print(f"break-even: {-theirs['rel error'].diff().iloc[-1] / (23 - 12):.5f}")
 train, _ = titanic_split()
-X, y = train.drop(columns="survived"), train["survived"]
-large = tl.ClassificationTree(cp=0, min_samples_split=10).fit(X, y)
-print(f"treelab:    {large.pruning_path().set_index('nsplit').loc[12, 'cp']:.5f}")
+unpruned = tl.ClassificationTree(cp=0, min_samples_split=10)
+unpruned.fit(train.drop(columns="survived"), train["survived"])
+ours = unpruned.pruning_path().set_index("nsplit")
+saved = theirs.loc[12, "rel error"] - theirs.loc[23, "rel error"]
+print(f"break-even: {saved / (23 - 12):.5f}")
+print(f"treelab:    {ours.loc[12, 'cp']:.5f}")
 
 # %% [markdown]
 # Both are 0.00461. The biomass data show the same fault in the very first row, and there
@@ -126,12 +135,15 @@ print(f"treelab:    {large.pruning_path().set_index('nsplit').loc[12, 'cp']:.5f}
 # %%
 from sklearn.tree import DecisionTreeRegressor
 
-plots = tl.load_biomass()
-X, y = plots[["temperature", "moisture"]], plots["biomass"]
+survey = tl.load_biomass()
+X = survey[["temperature", "moisture"]]
+y = survey["biomass"]
 sizes = {"min_samples_split": 10, "min_samples_leaf": 5}
-path = DecisionTreeRegressor(random_state=0, **sizes).cost_complexity_pruning_path(X, y)
+ours = tl.RegressionTree(cp=0, **sizes).fit(X, y).pruning_path()
+referee = DecisionTreeRegressor(random_state=0, **sizes)
+path = referee.cost_complexity_pruning_path(X, y)
 print(f"rpart:        {recorded_rpart('biomass_cp').loc[0, 'CP']:.5f}")
-print(f"treelab:      {tl.RegressionTree(cp=0, **sizes).fit(X, y).pruning_path().loc[0, 'cp']:.5f}")
+print(f"treelab:      {ours.loc[0, 'cp']:.5f}")
 print(f"scikit-learn: {path.ccp_alphas[-1] / y.var(ddof=0):.5f}")
 
 # %% [markdown]
@@ -140,16 +152,27 @@ print(f"scikit-learn: {path.ccp_alphas[-1] / y.var(ddof=0):.5f}")
 # ## Where the sources are wrong
 #
 # - **A takes the root's cut for the boundary between the regimes.** The simulation puts the
-#   boundary elsewhere. The greedy root misses it and the third level finds it, as lesson 3 shows.
-# - **A says that the 1-SE tree is near the lowest test error.** On A's own division of the plots
-#   it is well above it, and behind the unpruned tree of the same path. Lesson 4 shows that, and
-#   repeats the comparison on many divisions.
-# - **A says that pruning leaves variance as it is, and C that it cuts variance sharply.** Lesson 8
-#   measures it. C is nearer the mark, though averaging does better.
+#   boundary elsewhere. On this survey the root misses it by sampling luck, and the third level
+#   finds it, as [lesson 3](03_cart_by_hand.ipynb) shows.
+# - **A says that the 1-SE tree is near the lowest test error.** On A's own train/test split it is
+#   well above it, and behind the unpruned tree of the same path.
+#   [Lesson 4](04_overfitting_and_pruning.ipynb) shows that, and repeats the comparison on fresh
+#   surveys.
+# - **A calls the root's predictor fairly stable.** It is, over bootstrap samples of A's one survey.
+#   [Lesson 7](07_bootstrap_instability.ipynb) shows that it is not over fresh surveys.
+# - **A says that pruning leaves variance as it is, and C that it cuts variance sharply.**
+#   [Lesson 8](08_averaging_trees.ipynb) measures it. C is nearer the mark, though averaging does
+#   better.
 # - **D says that a lower `cp` cuts the iris plane into many more boxes.** With the default node
-#   sizes it adds none. Lesson 5 shows what else must change.
+#   sizes it adds none. [Lesson 5](05_pruning_a_classifier.ipynb) shows what else must change.
+#
+# D also writes a tree's cost with a plain sum of its leaves' impurities, and then notes that CART
+# weights them. [Lesson 5](05_pruning_a_classifier.ipynb) shows why it must.
 #
 # ## From R to Python
+#
+# treelab's defaults are rpart's, and like rpart it prunes a classifier by its mistakes. `RRandom`
+# draws R's own random numbers, which is how the lessons get the sources' rows and folds.
 #
 # When you compare rules, note that `rpart.rules` prints the probability of the second class under
 # the name of the target. In source C, the column headed "survived" is thus the chance of dying.
@@ -169,6 +192,7 @@ print(f"scikit-learn: {path.ccp_alphas[-1] / y.var(ddof=0):.5f}")
 # | `which.min(cptable[, "xerror"])` | `table["xerror"].idxmin()` |
 # | The first row within one `xstd` of that | `tl.one_se_rule(table)` |
 # | `prune(fit, cp)` | `tree.prune(cp=cp)` |
+# | Grow at `cp = 0`, pick one of those two rows, and prune | `cp="minimum"`; `cp="1se"` |
 # | `predict(fit, new, type = "class")` | `tree.predict(new)` |
 # | `predict(fit, new, type = "prob")` | `tree.predict_proba(new)` |
 # | `fit$where` | `tree.apply(X)` |
@@ -183,18 +207,27 @@ print(f"scikit-learn: {path.ccp_alphas[-1] / y.var(ddof=0):.5f}")
 # | `decision_tree(cost_complexity, tree_depth, min_n)` | `tl.ClassificationTree(cp=, max_depth=, min_samples_split=)` |
 # | `grid_regular()`, `tune_grid()`, `metric_set()` | `GridSearchCV(pipeline, grid, scoring={...})` |
 # | `show_best()`; `select_best()` | `search.cv_results_`; `search.best_params_` |
-# | `select_by_one_std_err()` | A function for `refit=`, as in lesson 6 |
+# | `select_by_one_std_err()` | A few lines on `search.cv_results_`, as in [lesson 6](06_tuning_and_honest_error.ipynb) |
 # | `finalize_workflow()`, `last_fit()` | `pipeline.set_params(...).fit(X, y)`, then score the test rows |
 # | `extract_fit_engine()` | `pipeline[-1]` |
 #
 # ## Further reading
 #
-# These are the works that source A recommends.
-#
-# - Breiman, Friedman, Olshen and Stone, *Classification and Regression Trees*: the origin of CART
-#   and of the 1-SE rule.
-# - Therneau and Atkinson, *An Introduction to Recursive Partitioning Using the RPART Routines*,
-#   which comes with rpart.
-# - De'ath and Fabricius, in the journal *Ecology*, on trees for ecological data.
-# - James, Witten, Hastie and Tibshirani, *An Introduction to Statistical Learning*.
-# - Hastie, Tibshirani and Friedman, *The Elements of Statistical Learning*.
+# These are source A's references. They are cited from it, with the years and identifiers that it
+# gives, and have not been checked against the works themselves.
+
+# %% tags=["hide-input"]
+from IPython.display import Markdown
+
+Markdown("""
+- Breiman, Friedman, Olshen and Stone (1984). *Classification and Regression Trees*.
+  ISBN 978-0-412-04841-8. The origin of CART and of the 1-SE rule.
+- De'ath and Fabricius (2000). *Ecology* 81(11): 3178-3192.
+  DOI `10.1890/0012-9658(2000)081[3178:CARTAP]2.0.CO;2`.
+- Hastie, Tibshirani and Friedman (2009). *The Elements of Statistical Learning*, 2nd edition.
+  ISBN 978-0-387-84857-0.
+- James, Witten, Hastie and Tibshirani (2013). *An Introduction to Statistical Learning*.
+  ISBN 978-1-4614-7137-0.
+- Therneau and Atkinson (2019). *An Introduction to Recursive Partitioning Using the RPART
+  Routines*. A vignette of the rpart package.
+""")

@@ -49,3 +49,23 @@ def with_a_stack(branch):
 @misses("4.4")
 def top_two_levels(branch):
     return min(strength(node) for node in (branch, *branch) if isinstance(node, tuple))
+
+
+@solves("4.6")
+def fold_by_fold(y, fold):
+    losses = np.zeros(len(y))
+    for name in np.unique(fold):
+        held = fold == name
+        losses[held] = (y[held] - y[~held].mean()) ** 2
+    return np.sqrt(losses.mean())
+
+
+@solves("4.6")
+def row_by_row(y, fold):
+    errors = [target - np.mean(y[fold != own]) for target, own in zip(y, fold, strict=True)]
+    return np.linalg.norm(errors) / len(y) ** 0.5
+
+
+@misses("4.6")
+def leaves_out_one_row(y, fold):
+    return np.sqrt(np.mean((y - (y.sum() - y) / (len(y) - 1)) ** 2))

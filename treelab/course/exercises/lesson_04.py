@@ -5,11 +5,13 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+from sklearn.model_selection import KFold, cross_val_predict
 
 import treelab as tl
 from treelab.course.exercises.functions import Case, Function
 from treelab.course.exercises.marking import Mistake, exercise
-from treelab.course.exercises.values import Value
+from treelab.course.exercises.values import Value, Values
 from treelab.course.r_random import RRandom
 from treelab.course.splits import biomass_split
 
@@ -182,3 +184,100 @@ def weakest_link() -> Function:
         ),
     ]
     return Function(weakest, [(tree,) for tree in trees], mistakes)
+
+
+@exercise("4.5")
+def choose_a_leaf_size() -> Values:
+    train, _ = biomass_split()
+    X, y = train[["temperature", "moisture"]], train["biomass"]
+    folds = KFold(5, shuffle=True, random_state=0)
+    trees = {
+        size: tl.RegressionTree(cp=0, min_samples_split=2, min_samples_leaf=size)
+        for size in (1, 3, 6, 12, 24)
+    }
+    losses = {
+        size: (y.to_numpy() - cross_val_predict(tree, X, y, cv=folds)) ** 2
+        for size, tree in trees.items()
+    }
+    best = min(losses, key=lambda size: losses[size].mean())
+    size_mistakes = [
+        Mistake(min(trees), "That size has the lowest training error. Score on held-out rows.")
+    ]
+    error_mistakes = [
+        Mistake(losses[best].mean(), "That is the mean loss. One step remains."),
+        Mistake(
+            np.sqrt(losses[best]).mean(), "Take the mean of the losses first, and the root last."
+        ),
+        Mistake(
+            np.sqrt(np.mean((y - trees[best].fit(X, y).predict(X)) ** 2)),
+            "That is the training error. Score on held-out rows.",
+        ),
+    ]
+    return Values(
+        Value("leaf_size", best, size_mistakes),
+        Value("cv_rmse", np.sqrt(losses[best].mean()), error_mistakes),
+    )
+
+
+@exercise("4.6")
+def root_cv_rmse() -> Function:
+    def fold_losses(y: Any, fold: Any, fitted_on: Any = np.not_equal) -> list[Any]:
+        return [(y[fold == k] - y[fitted_on(fold, k)].mean()) ** 2 for k in np.unique(fold)]
+
+    def pooled(y: Any, fold: Any, fitted_on: Any = np.not_equal) -> float:
+        return np.sqrt(np.concatenate(fold_losses(y, fold, fitted_on)).mean())
+
+    def fold_means(y: Any, fold: Any) -> list[float]:
+        return [losses.mean() for losses in fold_losses(y, fold)]
+
+    small = [
+        ([1.0, 3.0, 8.0], [0, 0, 1]),
+        ([2.0, 9.0, 4.0, 7.0, 1.0], [0, 1, 2, 0, 1]),
+        ([5.5, 0.0, 2.5, 9.0, 4.0, 6.0], [3, 1, 3, 2, 3, 1]),
+    ]
+    mistakes = [
+        Mistake(
+            lambda y, fold: y.std(),
+            "You predict with the mean of all the rows, so the held-out rows help to fit.",
+        ),
+        Mistake(
+            partial(pooled, fitted_on=np.equal),
+            "You predict each fold with its own mean. Use the mean of the other folds.",
+        ),
+        Mistake(lambda y, fold: pooled(y, fold) ** 2, "That is the mean loss. One step remains."),
+        Mistake(
+            lambda y, fold: np.mean(np.sqrt(fold_means(y, fold))),
+            "You average the folds' RMSEs. Pool all the losses, and take one root.",
+        ),
+        Mistake(
+            lambda y, fold: np.sqrt(np.mean(fold_means(y, fold))),
+            "You give each fold the same weight, though their sizes differ. Pool all the losses.",
+        ),
+    ]
+    return Function(pooled, [(np.array(y), np.array(fold)) for y, fold in small], mistakes)
+
+
+@exercise("4.8")
+def prune_for_the_penguins() -> Values:
+    penguins = tl.load_penguins().dropna(subset="body_mass")
+    X, y = penguins[["bill_length", "bill_depth", "flipper_length"]], penguins["body_mass"]
+    bird = pd.DataFrame([[47.0, 15.0, 216.0]], columns=X.columns)
+    unpruned = tl.RegressionTree(cp=0).fit(X, y)
+    table = tl.cp_table(unpruned, X, y)
+    pruned = unpruned.prune(cp=tl.one_se_rule(table)["cp"])
+    size_mistakes = [
+        Mistake(unpruned.n_leaves_, "That is the size of the tree before pruning."),
+        Mistake(
+            int(table["leaves"][table["xerror"].idxmin()]),
+            "That tree has the lowest xerror. The 1-SE rule goes on to look for a smaller one.",
+        ),
+        Mistake(pruned.n_leaves_ - 1, "That is the number of splits, not of leaves."),
+    ]
+    unpruned_guess = Mistake(
+        unpruned.predict(bird)[0],
+        "That is the unpruned tree's prediction. prune returns a new tree, so keep its result.",
+    )
+    return Values(
+        Value("n_leaves", pruned.n_leaves_, size_mistakes),
+        Value("grams", pruned.predict(bird)[0], [unpruned_guess], decimals=1),
+    )

@@ -10,7 +10,8 @@ import treelab as tl
 from treelab.course.exercises.cuts import midpoints
 from treelab.course.exercises.functions import Function
 from treelab.course.exercises.marking import Mistake, exercise
-from treelab.course.exercises.values import Choice, Value
+from treelab.course.exercises.values import Choice, Value, Values
+from treelab.course.r_random import RRandom
 from treelab.course.splits import titanic_split
 
 
@@ -143,3 +144,36 @@ def most_agreements() -> Function:
     ]
     cases = [(np.array(x), np.array(goes_left, bool)) for x, goes_left in small]
     return Function(search, cases, mistakes)
+
+
+@exercise("5.5")
+def tree_for_probabilities() -> Values:
+    train, _ = titanic_split()
+    X, y = train.drop(columns="survived"), train["survived"]
+    man = pd.DataFrame([["1st", "male", 40, 0, 0, 30, "S"]], columns=X.columns)
+
+    def pruned_by(risk: str) -> tl.ClassificationTree:
+        grown = tl.ClassificationTree(cp=0, min_samples_split=10, prune_by=risk).fit(X, y)
+        table = tl.cp_table(grown, X, y, cv=RRandom(2026).folds(len(X)))
+        return grown.prune(cp=tl.one_se_rule(table)["cp"])
+
+    by_impurity = pruned_by("impurity")
+    by_error = pruned_by("error")
+    died, survived = by_impurity.predict_proba(man)[0]
+    wrong_risk = "The tree that is pruned by error gives that."
+    chance_mistakes = [
+        Mistake(died, "That is his probability of dying."),
+        Mistake(by_error.predict_proba(man)[0, 1], wrong_risk),
+    ]
+    return Values(
+        Value(
+            "n_leaves",
+            by_impurity.n_leaves_,
+            [
+                Mistake(
+                    by_error.n_leaves_, f"{wrong_risk} So does counting splits in place of leaves."
+                )
+            ],
+        ),
+        Value("his_chance", survived, chance_mistakes, is_share=True),
+    )

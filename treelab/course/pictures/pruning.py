@@ -109,10 +109,10 @@ def skeleton(grown: tl.ClassificationTree, kept: tl.ClassificationTree, ax: Axes
     """The shape of a tree, without its questions. What its subtree `kept` lacks is drawn pale."""
     nodes, kept_nodes = grown.nodes(), kept.nodes()
     splits = nodes.dropna(subset="question")
-    x = nodes["question"].isna().cumsum().astype(float)
+    across = nodes["question"].isna().cumsum().astype(float)
     for split in splits[::-1].itertuples():
-        x[split.Index] = (x[split.left] + x[split.right]) / 2
-    places = np.column_stack([x, -nodes["depth"]])
+        across[split.Index] = (across[split.left] + across[split.right]) / 2
+    places = np.column_stack([across, -nodes["depth"]])
 
     # Both tables list a node before its children, so one pass pairs each kept node with its twin.
     twins = [0] * len(kept_nodes)
@@ -130,8 +130,8 @@ def skeleton(grown: tl.ClassificationTree, kept: tl.ClassificationTree, ax: Axes
         ax.add_collection(lines)
     leaves = kept_nodes[kept_nodes["question"].isna()]
     for k, name in enumerate(grown.classes_):
-        ends = places[[twins[leaf] for leaf in leaves.index[leaves["prediction"] == name]]]
-        ax.scatter(*ends.T, s=42, color=class_colour(k), marker="o^s"[k], label=name, zorder=3)
+        x, y = places[[twins[leaf] for leaf in leaves.index[leaves["prediction"] == name]]].T
+        ax.scatter(x, y, s=42, color=class_colour(k), marker="o^s"[k], label=name, zorder=3)
     ax.legend(frameon=False, fontsize=FONT, loc="upper right", handletextpad=0)
     ax.set_axis_off()
     return ax
