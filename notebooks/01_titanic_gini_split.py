@@ -38,7 +38,8 @@
 # - *Each section ends with a quick question.* Decide on your answer, then click it to see why it
 #   is right or wrong.
 # - *Exercises come last.* Replace each `...` with your answer and run the cell. The function
-#   `check` tells you whether you are right, without giving the answer away.
+#   `check` tells you whether you are right, without giving the answer away. It names your mistake
+#   if it recognises it. If you wrote a function, it can also show you a call that goes wrong.
 # - *Some things are folded away:* hints, solutions, asides and the code that draws each figure.
 #   Click to open them. You can follow the lessons without reading the drawing code.
 #
@@ -128,7 +129,8 @@ show(
 # Why stop at one question? In a guessing game, a good player lets each answer decide what to ask
 # next. A **decision tree** is such a strategy, written down. Here is a small one, so that you can
 # see where we are heading. `max_depth=3` allows at most three questions in a row, and `fit` grows
-# the tree from the data.
+# the tree from the data. (The first fit after installing treelab can take some time, while it
+# prepares its code. Later ones are quick.)
 
 # %%
 preview = tl.ClassificationTree(max_depth=3).fit(X, y)
@@ -253,7 +255,9 @@ print(f"Gini:    {1 - np.sum(shares**2):.3f}")
 # $$ G = 1 - \sum_k p_k^2 . $$
 #
 # The two women score $1 - 0^2 - 1^2 = 0$. The ten together score $1 - (1/2)^2 - (1/2)^2 = 1/2$,
-# which is the most that two classes can reach. As a function of a group's counts:
+# which is the most that two classes can reach. (With two classes, whose shares are $p$ and
+# $1 - p$, you can also add the two shaded blocks directly: $G = 2p(1 - p)$.) Here is the formula
+# as a function of a group's counts.
 
 
 # %%
@@ -788,11 +792,12 @@ for name, counts in splits.items():
 #
 # ## Pitfalls
 #
-# - *Forgetting the weights.* A tiny pure child then makes a useless question look good.
-# - *Using the natural logarithm for bits.* The splits keep their order, but the numbers are wrong.
-# - *Growing by error rate.* It gives no credit to a split whose children both predict the parent's
-#   class.
-# - *Writing a predictor off.* A poor first question can be the best one further down.
+# - **Forgetting the weights.** A tiny pure child then makes a useless question look good.
+# - **Using the natural logarithm for bits.** The splits keep their order, but the numbers are
+#   wrong.
+# - **Growing by error rate.** It gives no credit to a split whose children both predict the
+#   parent's class.
+# - **Writing a predictor off.** A poor first question can be the best one further down.
 #
 # ## Exercises
 #

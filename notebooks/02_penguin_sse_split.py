@@ -729,11 +729,11 @@ print(f"gap in the stump: {long.mean() - short.mean():.0f} g")
 #
 # ## Pitfalls
 #
-# - *Taking a positive gain for a discovery.* Shuffled masses have one too.
-# - *Reading a cut as a law of nature.* A tree makes a step whether or not the data have one, and
+# - **Taking a positive gain for a discovery.** Shuffled masses have one too.
+# - **Reading a cut as a law of nature.** A tree makes a step whether or not the data have one, and
 #   another sample may put it elsewhere.
-# - *Adding up the children's variances.* Add their SSEs, which have the weights built in.
-# - *Predicting beyond the data.* The tree gives an answer and no warning.
+# - **Adding up the children's variances.** Add their SSEs, which have the weights built in.
+# - **Predicting beyond the data.** The tree gives an answer and no warning.
 #
 # ## Exercises
 #
@@ -843,7 +843,7 @@ with folded():
 #
 # Write the search for a tree that minimises absolute errors instead of squared ones. `x` and `y`
 # are NumPy arrays, in no particular order. Return the best cut, a midpoint between distinct values
-# of `x`.
+# of `x`. If several cuts tie, return any of them.
 #
 # <details><summary>Hint</summary>
 #

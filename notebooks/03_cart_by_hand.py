@@ -13,7 +13,7 @@
 #     name: python3
 # ---
 
-# %% [markdown] unchecked={"75": "an estimate of reading time", "85": "an estimate of reading time"}
+# %% [markdown] unchecked={"75": "an estimate of reading time", "90": "an estimate of reading time"}
 # # Lesson 3. CART by hand
 #
 # Does moisture make plants grow? In this lesson's data the answer is "it depends on the
@@ -26,7 +26,7 @@
 # - say when taking the best split at each step does not give the best tree;
 # - find your three functions inside treelab.
 #
-# Allow about 75 minutes for the first part and 85 for the second, exercises included.
+# Allow about 75 minutes for the first part and 90 for the second, exercises included.
 #
 # ## Part 1. A whole tree in three functions
 #
@@ -586,7 +586,7 @@ for max_depth in [1, 3, 6, None]:
 # </details>
 
 # %% [markdown]
-# ### Summary of part 1
+# ### Summary of growing a tree
 #
 # - Growing and using a tree takes three functions: find the best split, grow a tree on each side,
 #   and walk down to predict.
@@ -595,7 +595,7 @@ for max_depth in [1, 3, 6, None]:
 # - The leaves partition the predictors into boxes. An interaction appears as different questions,
 #   or different effects, in different branches.
 #
-# ### Pitfalls of part 1
+# ### Pitfalls in growing a tree
 #
 # - **Confusing the two size limits.** `min_samples_split` is about the parent, and
 #   `min_samples_leaf` about each child.
@@ -807,8 +807,8 @@ print(f"gain on {len(X)} rows: {ideal['gain'] / len(grid) * len(X):.1f}")
 
 # %% [markdown]
 # On the noise-free surface, the greedy root is exactly the true boundary. But its gain is small:
-# scaled to a survey of our size, only 37.3. A split sees only the means of its two sides, and the
-# regimes differ far more in their slopes than in their means.
+# scaled to a survey of our size, it is only 37.3. A split sees only the means of its two sides,
+# and the regimes differ far more in their slopes than in their means.
 #
 # So greed alone did not cause the miss. To see what did, draw the gain of every cut on
 # temperature, for the noise-free surface and for our survey. `simulate_biomass(n, seed)` makes a
@@ -844,8 +844,7 @@ show(
 # highest point can then be almost anywhere. *Our root missed the boundary by sampling luck.*
 #
 # If that is right, more data should cure it. Let us count how often the root is a cut on
-# temperature within half a unit of the boundary. We use treelab, which we know gives the same
-# trees, for speed.
+# temperature within half a unit of the boundary. For speed, we let treelab do the search.
 
 
 # %%
@@ -897,7 +896,29 @@ outline(ours["left"])
 # Once moisture has been split, the boundary is a large difference in means, and the tree finds it
 # twice: at 4.969 and at 4.998. The most important feature of these data is at the bottom of this
 # tree.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Another team surveys the same land, and its tree starts with moisture. What
+# should you conclude?
 #
+# <details><summary>One of the teams made a mistake</summary>
+#
+# No. Both can have found the best split of their own sample.
+#
+# </details>
+# <details><summary>Moisture matters more on their quadrats</summary>
+#
+# No. The recipe is the same everywhere. Only the draw differs.
+#
+# </details>
+# <details><summary>Very little: at this size, luck has a large say in the root</summary>
+#
+# Yes. No single split gains much on this surface, so accidents can put either predictor first. One
+# of the exercises asks you to count how often.
+#
+# </details>
+
+# %% [markdown]
 # ### Where more data does not help
 #
 # Greed can also fail with no bad luck at all. Here is a made-up field with eight kinds of quadrat,
@@ -956,7 +977,7 @@ print(f"no split: SSE {sse(crop):.1f}")
 
 # %% [markdown]
 # Of an SSE of 34.0, the greedy tree leaves 32.0. The other tree has the same number of leaves, and
-# leaves 2.0. Greed needs a third level, and twice the leaves, to capture the checkerboard.
+# leaves 2.0.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** We draw noisy surveys from this field, and make them larger and larger. How
@@ -1001,22 +1022,330 @@ for n in [240, 2400, 24000]:
 #
 # Why not look ahead, then? Because to judge one root by the level below it, we must run a whole
 # search in both its children, and there are hundreds of roots to judge. Each further level
-# multiplies the work again. CART settles for the best next step, and makes up for it by growing
-# more levels than it needs and then cutting back, as you will see in
+# multiplies the work again. CART settles for the best next step, and partly makes up for it by
+# growing a tree that is too large and then cutting it back, as you will see in
 # [lesson 4](04_overfitting_and_pruning.ipynb).
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** On the made-up field, which change would let a greedy tree capture the
+# checkerboard?
 #
-# ENGINE
+# <details><summary>Allowing a third level of questions</summary>
 #
-# ### Summary of part 2
+# Yes. Once a node has been split on warmth, for no gain, wetness gains a great deal in both
+# children. The tree must be allowed to get past the useless-looking step.
+#
+# </details>
+# <details><summary>Refusing any split that gains nothing</summary>
+#
+# No. The tree would then stop after fertiliser, and never reach the splits that pay.
+#
+# </details>
+# <details><summary>Recording every quadrat ten times</summary>
+#
+# No. Every gain would be ten times as large, and ten times zero is still zero.
+#
+# </details>
+
+# %% [markdown]
+# ### Inside treelab: sort once
+#
+# treelab grew the same tree as our three functions, and it does so by the same steps. Its engine,
+# in the folder `treelab/core`, arranges them differently, mostly for speed. We will make each of
+# four changes in plain Python first, and then look at the real lines.
+#
+# Our `allowed_cuts` sorts the values again in every node, by calling `np.unique`. The engine sorts
+# each predictor once, before it starts, and keeps the row numbers in that order. It calls such a
+# list a *line*. Here are the lines for the first six quadrats.
+
+# %%
+few = X.head(6)
+lines = {column: np.argsort(few[column].to_numpy()) for column in few}
+print(few.round(1).T)
+for column, line in lines.items():
+    print(f"by {column}: {line}")
+
+# %% [markdown]
+# Now split these six at the true boundary. Go along each line, and deal its rows into a left pile
+# and a right pile.
+
+# %%
+goes_left = (few["temperature"] < 5).to_numpy()
+for column, line in lines.items():
+    print(f"by {column}:", line[goes_left[line]], line[~goes_left[line]])
+
+# %% [markdown]
+# Check the piles of the moisture line against the table: each is still in order of moisture.
+# Dealing does not disturb the order, so no child ever needs sorting. The engine's `partition` does
+# this, and puts the left pile in front of the right one. A node is then just a stretch of
+# positions, from `start` to `stop`, which is the same in every line. No table is copied, as it is
+# by our `X[rows]`.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** After this split on temperature, which lines had to be dealt into piles?
+#
+# <details><summary>Only the temperature line</summary>
+#
+# No. That is the one line that is in two piles already: its left rows come first.
+#
+# </details>
+# <details><summary>Only the line of the predictor that will be cut next</summary>
+#
+# No. We do not know which that is until we have searched them all, and the search needs each in
+# order.
+#
+# </details>
+# <details><summary>Every line</summary>
+#
+# Yes. Each child will search every predictor, so it needs its own rows in the order of each.
+#
+# </details>
+
+# %% [markdown]
+# ### Inside treelab: `best_split`
+#
+# Our `best_split` calls `sse` on all the rows for every cut. With the rows in order, the running
+# sum of [lesson 2](02_penguin_sse_split.ipynb) does the job in one pass. Here it is as a loop that
+# moves one row at a time to the left side. Its formula is $S^2/n_L + S^2/n_R$, put over one
+# denominator.
+
+
+# %%
+def gains_along(line, deviations):
+    n = len(line)
+    running_sum = 0
+    gains = []
+    for n_left, row in enumerate(line[:-1], start=1):
+        running_sum += deviations[row]
+        gains.append(running_sum**2 / (n_left * (n - n_left)) * n)
+    return gains
+
+
+line = np.argsort(X["temperature"].to_numpy())
+deviations = (y - y.mean()).to_numpy()
+print(f"largest gain {max(gains_along(line, deviations)):.1f}")
+
+# %% [markdown]
+# There is the root's 204.4 again. Now the engine's version. `excerpt` reads it from treelab's
+# source with Python's `inspect.getsource`, so this is the code that really runs. It prints the
+# main lines, and marks with ⋮ where it has left others out.
+
+# %%
+from treelab.course.excerpts import excerpt
+
+excerpt("sse_gains")
+
+# %% [markdown]
+# It is our loop, in two halves. `scorer` is just a bundle of arrays to work in.
+#
+# - The first loop goes along the line. At each position it notes the count of rows so far, and the
+#   running sum of their deviations. (`weight_of` gives one for each row, unless you supply
+#   weights.)
+# - The second loop turns those into gains. `excess` is our `running_sum`: `mean` is the mean of
+#   the deviations, which is zero unless some rows lack this predictor.
+# - The last line is our formula. `factor` is $n$ for regression, and `max` guards against dividing
+#   by zero.
+#
+# A function called `best_cut` then takes the largest of these gains, among the cuts that pass this
+# test.
+
+# %%
+excerpt("is_allowed")
+
+# %% [markdown]
+# That is our `allowed_cuts`. A cut after position `i` has `i + 1` rows on its left, and both sides
+# need `min_leaf`. A `code` is a value's rank, so the second condition refuses a cut between equal
+# values.
+#
+# What remains of our `best_split` is the loop over the columns.
+
+# %%
+excerpt("best_split")
+
+# %% [markdown]
+# Each column offers its best cut, and the best offer so far is kept. (A column with levels takes
+# another branch, which searches subsets as in [lesson 1](01_titanic_gini_split.ipynb).) The long
+# condition does the work of our `max`: gains within a tiny `tolerance` count as a tie, which goes
+# to the earlier column, so that rounding errors cannot choose the split.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** A node has a thousand rows, all with different values. Roughly how much work
+# does our first `best_split` do, compared with the running sum?
+#
+# <details><summary>About twice as much</summary>
+#
+# No. Ours goes through every row for each cut, and there are nearly as many cuts as rows.
+#
+# </details>
+# <details><summary>About a thousand times as much</summary>
+#
+# Yes. A thousand cuts times a thousand rows, against one pass over a thousand rows. The gap widens
+# as the data grow.
+#
+# </details>
+# <details><summary>About a million times as much</summary>
+#
+# No. A million is the number of steps that ours takes. The running sum needs a thousand of its
+# own.
+#
+# </details>
+
+# %% [markdown]
+# ### Inside treelab: `grow`
+#
+# When our `grow` calls itself for the left child, Python remembers that the right child is still
+# to be done. Python allows only so many calls inside one another, so a very deep tree would fail.
+# The engine keeps that to-do list for itself, as a **stack**: a list from which we always take the
+# item that was added last.
+#
+# Here is `grow` rewritten in that way, with its default limits. It stores the nodes in one flat
+# list, and each node notes the position of its parent.
+
+
+# %%
+def grow_with_a_stack(X, y, max_depth):
+    nodes = []
+    stack = [(X.index, 0, None)]
+    while stack:
+        rows, depth, parent = stack.pop()
+        nodes.append({"parent": parent, "mean": y[rows].mean()})
+        if depth == max_depth or len(rows) < 20 or y[rows].nunique() == 1:
+            continue
+        split = best_split(X.loc[rows], y[rows], min_leaf=10)
+        if split is None:
+            continue
+        nodes[-1].update(split)
+        goes_left = X.loc[rows, split["column"]] < split["cut"]
+        stack.append((rows[~goes_left], depth + 1, len(nodes) - 1))
+        stack.append((rows[goes_left], depth + 1, len(nodes) - 1))
+    return pd.DataFrame(nodes).astype({"parent": "Int64"})
+
+
+# %% [markdown]
+# Each turn of the loop does four things.
+#
+# 1. Take the top item off the stack, and record it as a leaf.
+# 2. If there is a reason to stop, go on to the next item.
+# 3. Otherwise find the best split, and add it to the node.
+# 4. Put both children on the stack. The left one goes on last, so it comes off first.
+#
+# Try it with two levels of questions. A leaf has no split, so those columns are empty for it.
+
+# %%
+grow_with_a_stack(X, y, max_depth=2).round(2)
+
+# %% [markdown]
+# The nodes come out in the order of `outline`: a node, then all of its left branch, then all of
+# its right. Now look for the same four steps in the engine's loop. `n_pending` is the height of
+# its stack.
+
+# %%
+excerpt("grow_nodes")
+
+# %% [markdown]
+# 1. The lines down to `summarise` take the top item, add a leaf, and work out its mean and its
+#    SSE.
+# 2. The first `if` lists the reasons to stop. `risk` is the node's SSE here, so with `cp=0` its
+#    last test says that the targets are all equal.
+# 3. `best_split` is the function that you have just read, and `NONE` is our `None`.
+# 4. `partition` deals the lines into two piles, which meet at `middle`. The right child is pushed
+#    first, and then the left. (The seeds matter only when a node is offered a random few of the
+#    columns.)
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** The root has just been split, and then its left child. What is on the stack,
+# from the top down?
+#
+# <details><summary>The root's right child, then the left child's two children</summary>
+#
+# No. That is the order in which they were waiting, as in a queue. A stack gives back the newest
+# item first.
+#
+# </details>
+# <details><summary>The left child's two children, then the root's right child</summary>
+#
+# Yes. The right child went on first, so it waits at the bottom until the whole left branch is
+# finished.
+#
+# </details>
+# <details><summary>The root, then its two children</summary>
+#
+# No. A node leaves the stack when it is made. Only nodes that are still to be made are on it.
+#
+# </details>
+
+# %% [markdown]
+# ### Inside treelab: `predict`
+#
+# A flat list has no nested dictionaries to step into, so a row moves down by changing its node
+# number. Look at the last table: a node's left child is always the very next node. Only the number
+# of the right child needs storing, and `nodes()` shows it. Here is `predict` for such a table, on
+# treelab's own tree.
+
+# %%
+nodes = tree.nodes()
+at = 0
+while pd.notna(nodes.loc[at, "right"]):
+    node = nodes.loc[at]
+    goes_left = cool_and_wet[node["feature"]] < node["threshold"]
+    print(f"node {at}: {node['question']}? {goes_left}")
+    at = at + 1 if goes_left else node["right"]
+print(f"node {at}: predict {nodes.loc[at, 'prediction']:.2f}")
+
+# %% [markdown]
+# The cool, wet quadrat gets 8.50, as it did from our `predict`. The engine takes the same step,
+# for many rows at a time, and repeats until none is left `walking`.
+
+# %%
+excerpt("descend")
+
+# %% [markdown]
+# `at[row]` is the node that a row has reached, and `post` holds that node's column, cut and right
+# child. The last line is our `if` and `else`, written as arithmetic: a comparison counts as zero
+# when false, which leaves `left`, and as one when true, which gives `post.right`.
+#
+# Loops like these are slow in Python. So treelab hands them to Numba, a library that translates
+# them into machine code. That is the meaning of `@compiled` above the engine's functions, and the
+# reason why the first fit after installing takes a while.
+#
+# You have now seen the whole route from a table to a prediction. Most of the lines that we left
+# out deal with categories, weights and missing values. To read on, open
+# `treelab/core/__init__.py`, which lists the files in a good order. If you start Python with the
+# environment variable `NUMBA_DISABLE_JIT=1`, the engine runs as ordinary Python, and you can put a
+# `print` anywhere in it.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Which of the engine's changes makes it choose better splits than our three
+# functions?
+#
+# <details><summary>Sorting once</summary>
+#
+# No. The rows are in the same order as if each node had sorted them afresh.
+#
+# </details>
+# <details><summary>The running sum</summary>
+#
+# No. It is the same gain, by a shorter calculation.
+#
+# </details>
+# <details><summary>None of them</summary>
+#
+# Yes. They change how long it takes, and not what is chosen. treelab is just as greedy as the code
+# that you wrote.
+#
+# </details>
+
+# %% [markdown]
+# ### Summary of greed and the engine
 #
 # - CART is greedy, so its tree need not be the best of its size.
 # - When the best split gains little, sampling luck decides the root. More data helps with that.
 # - When predictors matter only in combination, a greedy search can start wrongly at any sample
-#   size. More levels help with that.
+#   size. Extra levels, and so extra leaves, can make up for that.
 # - treelab runs your three functions. It sorts once, scores cuts with a running sum, and keeps a
 #   stack of nodes in place of recursion.
 #
-# ### Pitfalls of part 2
+# ### Pitfalls in explaining a tree
 #
 # - **Taking the root for the main structure.** It is only the single split that lowers this
 #   sample's SSE most.
