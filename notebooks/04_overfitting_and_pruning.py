@@ -1117,7 +1117,8 @@ def three_rows(table):
 
 # %% [markdown]
 # For each of the three trees we note its size and its test RMSE. We also keep, for later, the
-# `xerror` that the table claimed for it, and the test error on the same scale.
+# `xerror` that the table claimed for it, and the test error on the same scale. (The root's mean
+# loss is the variance of the target, and `yield` hands back one result at a time.)
 
 
 # %%
@@ -1281,8 +1282,8 @@ show(
 
 # %% [markdown]
 # At its best alpha, early stopping is about as good as pruning: 2.557 against 2.550. At lower
-# values it is slightly ahead more often than behind, since looking further down also finds some
-# branches that only fit noise.
+# values the two usually tie, and otherwise early stopping tends to be slightly ahead. Looking
+# further down can also find branches that only fit noise.
 #
 # The difference comes when alpha is too high. At 80, pruning wins 64 surveys and hardly ever
 # loses. As in XOR, the first splits of a biomass tree can be weaker than the ones that they lead
@@ -1317,9 +1318,9 @@ show(
 # ### Can you quote the table's error?
 #
 # `xerror` comes from held-out rows, so it is tempting to report it as the error on new quadrats.
-# But we *chose* our row for its low `xerror`, and we saw what choosing does to a test score. The
-# race recorded what each table claimed and what each tree delivered. A positive gap means that the
-# claim was too good.
+# But we *chose* our row for its low `xerror`, and a low score is partly luck. The race recorded
+# what each table claimed and what each tree delivered. A positive gap means that the claim was too
+# good.
 
 # %%
 gaps = leaf5_race["delivered"] - leaf5_race["claimed"]
@@ -1332,22 +1333,22 @@ print(f"too good on {(gap > 0).sum()} of {len(gap)} surveys")
 # %% [markdown]
 # The 1-SE row claims 0.721 on average, and its tree delivers 0.031 more. That is a small gap, and
 # with a standard error of 0.014 it is only roughly measured. The claim was too good on 56 of the
-# 100 surveys. Its plain noise is far larger than its lean: the gap has a standard deviation of
-# 0.138.
+# 100 surveys. On any one survey it can be much further off, either way: the gap has a standard
+# deviation of 0.138.
 #
-# The lean is small partly because two effects pull against each other. Choosing makes the claim
-# too good. But the folds' trees have a tenth fewer rows than the final tree, which makes it too
-# gloomy. The unpruned row has only the second effect, since nobody chose it, so we can estimate
-# the first by comparing the two rows in pairs.
+# Two things can tilt the claim. Choosing makes it too good. And the folds' trees have a tenth
+# fewer rows than the final tree, which can make it too gloomy. The unpruned row has only the
+# second effect, since nobody chose it, so we can estimate the first by comparing the two rows in
+# pairs.
 
 # %%
 of_choosing = gap - gaps["unpruned"]
 print(f"mean {of_choosing.mean():.4f}, SE {of_choosing.sem():.4f}")
 
 # %% [markdown]
-# Choosing accounts for a gap of 0.0320, with a standard error of 0.0093. So a chosen row's
-# `xerror` is an optimistic claim, though here only slightly. The lean can be much worse when the
-# candidates are many and the pattern is weak, as [lesson 6](06_tuning_and_honest_error.ipynb)
+# That puts the effect of choosing at 0.0317, with a standard error of 0.0093. So a chosen row's
+# `xerror` is an optimistic claim, though here only slightly. The optimism can be much worse when
+# the candidates are many and the pattern is weak, as [lesson 6](06_tuning_and_honest_error.ipynb)
 # shows.
 
 # %% [markdown] tags=["quick-question"]
@@ -1389,7 +1390,29 @@ print(f"the fitted tree has {survey_1se.n_leaves_}")
 # %% [markdown]
 # Of 36 leaves, the minimum would keep 12, and the 1-SE rule keeps 8. You can leave `cv` out, and
 # treelab will deal ten folds itself.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** You score `survey_1se` on `test`. What kind of error is that?
 #
+# <details><summary>A test error, as before</summary>
+#
+# No. The name of the table has not changed, but this tree was fitted on the whole survey, those
+# quadrats included.
+#
+# </details>
+# <details><summary>A training error</summary>
+#
+# Yes. This tree has seen those quadrats. What we know about its error on new ones comes from
+# testing the method.
+#
+# </details>
+# <details><summary>A cross-validated error</summary>
+#
+# No. Cross-validation chose its size, but the final tree was fitted on every quadrat.
+#
+# </details>
+
+# %% [markdown]
 # ### Summary of pruning
 #
 # - Grow large and prune back, because a weak split may lead to strong ones.
@@ -1402,8 +1425,8 @@ print(f"the fitted tree has {survey_1se.n_leaves_}")
 #
 # ### Pitfalls in pruning
 #
-# - **Keeping the unpruned tree.** Its lowest splits are mostly noise, and they invite readers to
-#   believe them.
+# - **Keeping the unpruned tree.** Its lowest splits may fit nothing but noise, and they invite
+#   readers to believe them.
 # - **Quoting `rel_error` for new rows.** It is a training error. `xerror` is far closer, but it
 #   helped to choose the tree. Report a test score if you can.
 # - **Giving `cp_table` a tree with the default `cp`.** The path then stops at that value. Give the
@@ -1464,7 +1487,7 @@ check("4.2", claimed_rmse)
 # %% tags=["hide-cell"]
 # Solution to exercise 4.2
 def solution():
-    # These folds also chose the tree, so the claim leans to optimism.
+    # These folds also chose the tree, so the claim is a bit optimistic.
     mean_loss = tl.one_se_rule(table)["xerror"] * sse(y) / len(y)
     print(f"{np.sqrt(mean_loss):.3f}")
     return np.sqrt(mean_loss)

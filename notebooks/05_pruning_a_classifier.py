@@ -217,11 +217,11 @@ tree = unpruned.prune(cp=chosen["cp"])
 
 # %% tags=["hide-input"]
 show(
-    tl.plot_tree(tree, event="survived"),
+    tl.plot_tree(tree),
     "pruned-titanic-tree",
     title="This tree asks women their ticket class, and men their age",
-    caption="The 1-SE tree for this training set. Each box gives the share of its passengers who "
-    "survived, and how many passengers it holds.",
+    caption="The 1-SE tree for this training set. Each box gives its predicted class, with that "
+    "class's share of its passengers. A passenger who answers yes goes left.",
     alt="The root asks about sex. Women in first or second class mostly survived; in third class "
     "the tree asks about the fare. Most men died, except young boys with few siblings.",
 )
@@ -581,7 +581,7 @@ tree.explain(passenger)
 
 # %% tags=["hide-input"]
 show(
-    tl.plot_tree(tree, highlight=passenger, event="survived"),
+    tl.plot_tree(tree, highlight=passenger),
     "one-passengers-path",
     title="With no age on record, a large family marks him as a boy",
     caption="The path of one passenger, drawn with highlight=. At the question about age, the "

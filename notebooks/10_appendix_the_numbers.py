@@ -85,9 +85,9 @@ entries_of("C")
 # %% [markdown]
 # ## The reasons
 #
-# **Ties.** In a tiny node, two predictors can part the training rows in exactly the same way. treelab
-# takes the earlier one, while rpart's choice follows rounding noise. The fitted values are the
-# same, but a test quadrat can fall on another side.
+# **Ties.** In a tiny node, two predictors can part the training rows in exactly the same way.
+# treelab takes the earlier one, while rpart's choice follows rounding noise. The fitted values are
+# the same, but a test quadrat can fall on another side.
 #
 # **Exact pruning.** rpart estimates each node's `cp` in a single pass, and the estimate is not
 # always that of the weakest link. treelab's pruning is exact. The difference shows in a cp table,

@@ -1,6 +1,6 @@
 import numpy as np
 
-from answers import misses, refuses, solves
+from answers import equivalent, misses, refuses, solves
 
 refuses("4.2", 2.160, says="training error")
 # This is both the test RMSE and the right answer to one decimal, so neither may be named.
@@ -58,6 +58,14 @@ def fold_by_fold(y, fold):
         held = fold == name
         losses[held] = (y[held] - y[~held].mean()) ** 2
     return np.sqrt(losses.mean())
+
+
+equivalent(
+    "4.6",
+    "for name in fold:",
+    "for name in np.sort(fold):",
+    because="a fold that is scored again gets the same losses",
+)
 
 
 @solves("4.6")

@@ -64,7 +64,7 @@ def with_errors(named: dict[str, Branch], sse: Callable[[Branch], float]) -> Axe
         draw_box(ax, box, f"SSE {sse(targets(box.branch)):g}")
     for name, branch in named.items():
         place = next(box.place for box in boxes(whole) if box.branch is branch)
-        note(ax, name, place, (14 + 7 * len(targets(branch)), 8))
+        note(ax, name, place, (14 + 7 * len(targets(branch)), -1))
     frame(ax, whole)
     return ax
 
