@@ -203,7 +203,7 @@ slider(
     start=2,
     title="The same quadrats, resampled, give different boxes",
     caption="The survey's tree beside the tree of one bootstrap sample, both drawn over all the "
-    "quadrats. Each box gives its mean biomass. The thickest line is the root's cut.",
+    "quadrats. Numbers are mean biomass. The thickest line is the root's cut.",
     alt="Two partitions of the biomass map. The thick line of the root and most of the thinner "
     "cuts are in different places.",
 )
@@ -381,7 +381,7 @@ print("leaves:", [tree.n_leaves_ for tree in titanic_trees[:4]])
 
 # %% tags=["hide-input"]
 names = [f"{place} sample" for place in ("First", "Second", "Third", "Fourth")]
-axes = charts.panels(*names, columns=1, size=(5.4, 8))
+axes = charts.panels(*names, columns=1, size=(5.4, 9.6))
 for ax, tree in zip(axes, titanic_trees, strict=False):
     tl.plot_tree(tree, ax, max_depth=2, brief=True)
 show(
@@ -515,7 +515,7 @@ for name, tree in {"default": default, "full": full}.items():
 # %% [markdown]
 # For the default tree, ties change 0.4% of the predictions and resampling changes 8.3%. A full
 # tree, grown with no limits, has many tiny nodes, and there ties do change 3.9%. But resampling
-# changes 17.0%, and is the larger cause in all 20 train/test splits. The instability is mainly in
+# changes 16.9%, and is the larger cause in all 20 train/test splits. The instability is mainly in
 # the data, and no rule for ties can remove it.
 
 # %% [markdown] tags=["quick-question"]
@@ -681,8 +681,9 @@ show(
 # nothing. The lottery is now behind in all 20 trees. Fare and age have dropped below the ticket
 # class too.
 #
-# Both measures describe a *tree*, however. A predictor that the tree never asks about scores little
-# or nothing, even if it would have been useful in place of a similar one.
+# Both measures describe a *tree*, however. When two predictors carry much the same information, one
+# can hide the other by narrowly winning every race. The loser then scores little or nothing,
+# although it is closely related to the target.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** We round each lottery number to the nearest whole number, so that it has two
