@@ -195,7 +195,7 @@ def draw(number):
     return axes
 
 
-labels = {n: f"sample {n + 1}: {roots['question'].iloc[n]} at the root" for n in range(6)}
+labels = {n: f"sample {n + 1}: {roots['question'].iloc[n]} at the root" for n in range(4)}
 slider(
     draw,
     labels,

@@ -12,26 +12,33 @@
 #     language: python
 #     name: python3
 # ---
-
-# %% [markdown] unchecked={"60": "an estimate of reading time"}
+# %% [markdown] unchecked={"70": "an estimate of working time", "85": "an estimate of working time"}
 # # Lesson 9. Your own data
 #
 # A colleague sends you a spreadsheet from a survey of a rare orchid, and asks where else to look
 # for it. How do you get from that file to a tree that you can trust?
 #
-# This lesson is a template to copy. By the end you can read a messy file, choose folds that suit
-# the way the data were collected, deal with a rare class, and predict for new rows. Allow about 60
-# minutes.
+# By the end you can:
 #
-# ## Look at the file first
+# - read a messy file, and catch the faults that give no error;
+# - choose folds that suit the way the data were collected;
+# - prune a tree without losing a rare class;
+# - take a CSV file of your own to a drawn, honestly scored and saved tree.
 #
-# The survey is simulated, and so are its faults, but each of them is common in real files.
-# `survey_export()` stands in for a file name. With your own data, open the file in a text editor
-# before you read it.
+# Allow about 70 minutes for the first part and 85 for the second, exercises included. If you have
+# come back only for the code, go to "The template", near the end.
+#
+# ## Part 1. From a file to fair folds
+#
+# ### Look at the file first
+#
+# The survey is simulated, so that we can check our answers. So are its faults, but each of them is
+# common in real files. We write it into a temporary folder, which Python deletes when the notebook
+# shuts down.
 
 # %%
-import io
-from textwrap import fill
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
@@ -39,37 +46,81 @@ import pandas as pd
 import treelab as tl
 from treelab.course import charts, check, folded, show, survey_export
 
-print(*survey_export().readlines()[:5], sep="")
+scratch = TemporaryDirectory()
+folder = Path(scratch.name)
 
 # %% [markdown]
-# There is a title above the header. The columns are parted by semicolons, because the comma is the
-# decimal mark. Dates have the day first. treelab reads no files, so these are all jobs for pandas.
+# Before pandas reads a file, read its first lines yourself. Any text editor will do.
+
+# %%
+export = folder / "export.csv"
+export.write_text(survey_export().read())
+for line in export.read_text().splitlines()[:5]:
+    print(line)
+
+# %% [markdown]
+# Each row is a quadrat, with its label in `plot_id`, the site that it lies in, and whether the
+# orchid was found there. There is a title above the header. Semicolons separate the columns,
+# because the comma is the decimal mark. Dates have the day first.
+#
 # Let us begin carelessly, and mend only the layout.
 
 # %%
-raw = pd.read_csv(survey_export(), skiprows=1, sep=";")
+from textwrap import fill
 
-
-def try_to_fit(table, columns):
-    try:
-        tl.ClassificationTree().fit(table[columns], table["orchid"])
-    except ValueError as error:
-        print(fill(str(error)), end="\n\n")
-
-
-for column in ["ph", "habitat", "date", "plot_id"]:
-    try_to_fit(raw, [column])
+raw = pd.read_csv(export, skiprows=1, sep=";")
+try:
+    tl.ClassificationTree().fit(raw[["ph", "date"]], raw["orchid"])
+except ValueError as error:
+    for line in str(error).splitlines():
+        print(fill(line, 76))
 
 # %% [markdown]
-# Left as text, each pH value would be a level with no order, and "fen" would be a different
-# habitat from "Fen". A tree would come out, and it would be wrong. So treelab refuses, and names
-# the column. If a column really does hold categories, `.astype("category")` tells it to take them
-# as they are.
+# pandas has left both columns as text. A tree would treat each pH value as a level with no order,
+# and could not ask whether the pH is high. No such tree could be right, so treelab refuses, and
+# names the columns.
 #
-# ## What no program can see
+# Other oddities may be slips or may be meant. Then treelab fits the column as it was typed, and
+# warns you. We catch the warning here only to print it neatly.
+
+# %%
+import warnings
+
+with warnings.catch_warnings(record=True) as caught:
+    tl.ClassificationTree().fit(raw[["habitat"]], raw["orchid"])
+for warning in caught:
+    print(fill(str(warning.message), 76))
+
+# %% [markdown]
+# A fen is a fen, however it is typed. But in a column of genotypes, `AA` and `aa` would be
+# different things, so the decision is yours.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** treelab takes a column of dtype `category` as it is. What happens if you get
+# rid of the error with `raw["ph"].astype("category")`?
 #
-# Some faults leave a table that looks healthy. Check the count of missing values and the range of
-# each column against what you know.
+# <details><summary>The tree cuts pH as a number</summary>
+#
+# No. That needs the decimal commas to be read. A category is only a set of labels.
+#
+# </details>
+# <details><summary>The tree fits, and treats the pH values as unrelated labels</summary>
+#
+# Yes. It may group any values with any others, and cannot place a value that it has not seen. The
+# error has gone, and the fault is still there.
+#
+# </details>
+# <details><summary>The same error comes back</summary>
+#
+# No. You have told treelab that you mean these to be levels, and it believes you.
+#
+# </details>
+
+# %% [markdown]
+# ### Faults that give no error
+#
+# Some faults leave a table that looks healthy. So check the missing values, the levels and the
+# range of each column against what you know.
 
 # %%
 print("missing grazing:", raw["grazing"].isna().sum(), "of", len(raw))
@@ -77,239 +128,247 @@ print("levels of grazing:", sorted(raw["grazing"].dropna().unique()))
 print("lowest moisture:", raw["moisture"].min())
 
 # %% [markdown]
-# The surveyors always recorded grazing, yet 560 values are missing. They wrote "None" for ungrazed
-# plots, which pandas takes for a missing value. And a moisture of -999 is the logger's code for a
-# failed reading, which a tree would take for a very dry plot.
+# The surveyors always recorded grazing, yet 1,346 values are missing. They wrote "None" for
+# ungrazed quadrats, which pandas takes for a missing value. And a moisture of -999 is the meter's
+# code for a failed reading, which a tree would take for very dry ground.
 #
-# Here are two more. Both read without complaint, and both are wrong.
+# Here are two more faults, in a tiny file from the same office. Both areas are around a thousand
+# square metres, and both days are in April.
 
 # %%
-file = io.StringIO("area;date\n1.250;03/04/2025\n980;05/04/2025")
-sneaky = pd.read_csv(file, sep=";", parse_dates=["date"])
-print("areas:", sneaky["area"].tolist())
-print("months:", sneaky["date"].dt.month_name().tolist())
+tiny = folder / "tiny.csv"
+tiny.write_text("area;date\n1.250;03/04/2025\n980;05/04/2025")
+misread = pd.read_csv(tiny, sep=";", parse_dates=["date"])
+print("areas:", misread["area"].tolist())
+print("months:", misread["date"].dt.month_name().tolist())
 
 # %% [markdown]
-# A point that marked thousands has shrunk an area to 1.25, and two days in April have become March
-# and May. Once the file has been read, the evidence is gone. The same goes for codes that lose
-# their leading zeros, categories stored as numbers, and a change of units partway down a column.
-# Only someone who knows the data can catch these.
+# A point that marked thousands has shrunk an area to 1.25, and the days have become months. Once
+# the file has been read, the evidence is gone. Only someone who knows the data can catch this.
 #
-# ## Read it properly
-#
-# Say exactly what counts as missing, and how numbers and dates are written. Then give each level
-# one spelling.
+# So tell pandas exactly what counts as missing, and how numbers are written.
 
 # %%
 survey = pd.read_csv(
-    survey_export(),
+    export,
     skiprows=1,
     sep=";",
     decimal=",",
     keep_default_na=False,
     na_values=["", "n.d.", "-999"],
 )
+
+# %% [markdown]
+# Then say how dates are written, and give each habitat one spelling. Grazing has a natural order.
+# If we declare that, the tree will cut it only along the order.
+
+# %%
 survey["date"] = pd.to_datetime(survey["date"], format="%d/%m/%Y")
 survey["habitat"] = survey["habitat"].str.strip().str.lower()
+order = ["None", "Light", "Heavy"]
+survey["grazing"] = pd.Categorical(survey["grazing"], order, ordered=True)
+print(survey.isna().sum().loc[lambda count: count > 0].to_dict())
 
 # %% [markdown]
-# Grazing has a natural order. Declared as an ordered category, it is cut only along that order.
-# Any spelling that is not on your list would become a missing value, so count those afterwards.
+# Only the real gaps are left, in pH and moisture. They can stay, since the tree routes such rows
+# as in [lesson 5](05_pruning_a_classifier.ipynb). Your own file will have other habits.
+# [Reading files](../docs/reading-files.md) lists the usual ones, each with its repair.
 
-# %%
-survey["grazing"] = pd.Categorical(survey["grazing"], ["None", "Light", "Heavy"], ordered=True)
-print("missing grazing:", survey["grazing"].isna().sum())
-survey.head(3)
-
-# %% [markdown]
-# Your file will have other habits. These are the usual ones.
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Had we left the code for a failed reading in the moisture column, where would
+# a split on moisture send those quadrats?
 #
-# | In the file | What mends it |
-# |---|---|
-# | Semicolons or tabs between columns | `sep=";"` or `sep="\t"` |
-# | A space after each separator | `skipinitialspace=True` |
-# | A title, notes, a `sep=` line or a code fence at the top | `skiprows=` the number of lines |
-# | A row of units, or a second header row | `skiprows=` a list of line numbers |
-# | A row of totals, or a closing fence | `skipfooter=` the number of lines, with `engine="python"` |
-# | Rows of nothing but separators | `.dropna(how="all")` |
-# | Row numbers in a column with no name | `index_col=` its position |
-# | A separator at the end of each data row | `index_col=False` |
-# | Decimal commas; thousands marks | `decimal=","`; `thousands=","` or `"."` |
-# | `?`, `n.d.`, `inf` or spreadsheet errors for missing values | `na_values=[...]` |
-# | A level called `None` or `NA` | `keep_default_na=False`, with your own `na_values` |
-# | Units, currency signs, "about", odd minus signs or brackets | `.str.replace(...)`, then `pd.to_numeric` |
-# | Stray spaces, capitals, full stops or markup in levels | `.str.strip().str.lower()`, `.str.replace(...)` |
-# | Full-width characters, non-breaking spaces, accents stored in two ways | `.str.normalize("NFKC")` |
-# | Stray spaces or capitals in the header | `.rename(columns=str.strip)`, or `str.lower` |
-# | Dates, months or times as text, or dates as a spreadsheet's day numbers | `pd.to_datetime` with `format=`, or with `unit="D"` and `origin=` |
-# | Codes that look like numbers | `dtype={"code": "category"}` |
-# | Garbled accents, or a `UnicodeDecodeError` | `encoding=` the one that the file was saved in |
+# <details><summary>Wherever a surrogate says</summary>
 #
-# ## Choose the predictors
+# No. Surrogates are for missing values, and the code looks like any other number.
 #
-# Keep only columns that you will know at the time of predicting, and that mean the same for new
-# rows. `plot_id` is a mere label. So is `site`, since we want to predict at sites that we have not
-# visited. The missing values can stay, as surrogates will route them.
-
-# %%
-X, y = survey.drop(columns=["plot_id", "site", "orchid"]), survey["orchid"]
-print(y.value_counts().to_dict())
-print(f'always saying "absent" is right for {np.mean(y == "absent"):.1%} of plots')
+# </details>
+# <details><summary>Nowhere, since trees ignore outliers</summary>
+#
+# No. A tree ignores how far out a value lies, but not on which side it lies.
+#
+# </details>
+# <details><summary>Always to the dry side</summary>
+#
+# Yes. The code is below every real reading, so even a soaking quadrat would count as dry.
+#
+# </details>
 
 # %% [markdown]
-# ## A rare class
+# ### Choose the predictors
 #
-# The orchid is rare, so a model that never finds it is right for 82.2% of the plots. That misleads
-# accuracy, and it misleads pruning too. As in lesson 5, a split whose sides both say "absent"
-# corrects no mistakes. Compare two stumps.
+# Ask two things of each column. Will I know it when I have to predict? And will it mean the same
+# for the new rows?
+#
+# Our colleague wants to search *new sites*. `plot_id` and `site` are labels that will never come up
+# again, so they go. So does `date`, which describes this year's visit and not the ground.
 
 # %%
-print(tl.ClassificationTree(max_depth=1).fit(X, y), end="\n\n")
-print(tl.ClassificationTree(max_depth=1, prune_by="impurity").fit(X, y))
+orchid_X = survey[["elevation", "habitat", "grazing", "ph", "moisture"]]
+orchid_y = survey["orchid"]
+sites = survey["site"]
 
 # %% [markdown]
-# Pruning by error throws away a split that tells us a great deal about where to look. So for a
-# rare class, use `prune_by="impurity"`, and work with the probabilities instead of the predicted
-# class.
+# Above all, look for a column that was filled in after the outcome, or because of it. This is
+# another kind of the leakage that we met in [lesson 6](06_tuning_and_honest_error.ipynb): the
+# column gives the answer away. The tree will score superbly, even on held-out rows, and will be
+# useless on the day when the column is not yet known.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** A hospital wants to predict, on admission, who will need surgery. Which column
+# must go?
 #
-# ## Folds that match the question
+# <details><summary>The number of nights in hospital</summary>
 #
-# The plots come in sites, and plots at one site share much that we did not measure. Random folds
-# put neighbours on both sides, so a tree can score well just by recognising the site. `groups=`
-# holds out whole sites.
+# Yes. It is known only afterwards, and surgery makes it larger.
 #
-# To expose this, we give the tree only elevation and date. In the simulation neither affects the
-# orchid, but both give the site away. When we prune by impurity, `xerror` is the Brier score of
-# lesson 6, as a share of the root's.
+# </details>
+# <details><summary>Blood pressure on admission, which is often missing</summary>
+#
+# No. It is known in time, and a tree can cope with the gaps.
+#
+# </details>
+# <details><summary>Age, which nobody can change</summary>
+#
+# No. A predictor has to be known in time. It does not have to be something that we control.
+#
+# </details>
+
+# %% [markdown]
+# ### Folds that match the question
+#
+# The quadrats come in sites. Count the finds at each.
 
 # %%
-settings = tl.ClassificationTree(cp=0, prune_by="impurity")
-telltales = X[["elevation", "date"]]
-at_random = tl.cp_table(settings, telltales, y).set_index("leaves")
-by_site = tl.cp_table(settings, telltales, y, groups=survey["site"]).set_index("leaves")
-errors = pd.DataFrame({"random folds": at_random["xerror"], "folds by site": by_site["xerror"]})
-print(errors.min().round(2).to_dict())
+finds = (orchid_y == "present").groupby(sites).sum()
+print(f"{len(finds)} sites of {len(survey) // len(finds)} quadrats")
+print(f"sites with no orchid: {(finds == 0).sum()}")
+print(f"finds at the best site: {finds.max()}")
+
+# %% [markdown]
+# There is none at 42 of the 100 sites, while the best has it in 27 of its 40 quadrats. Quadrats at
+# one site share much that nobody measured, such as whether seed ever arrived. Rows that belong
+# together like this are a **group**. The visits of one patient are a group, and so are the pupils
+# of one school.
+#
+# The cross-validation of [lesson 4](04_overfitting_and_pruning.ipynb) deals rows into folds at
+# random. A held-out quadrat then has neighbours in the training set, and a tree can predict it just
+# by recognising the site. **Grouped cross-validation** holds out whole groups instead.
 
 # %% tags=["hide-input"]
-ax = charts.lines(errors.rename_axis("number of leaves"), "error, as a share of the root's")
-charts.mark(ax, "no better than guessing", y=1)
+from treelab.course.pictures.sites import held_out
+
+show(
+    held_out(),
+    "folds-by-site",
+    title="Random folds leave a quadrat's neighbours in training",
+    caption="Each square is a quadrat. The dark ones are held out, and the pale ones are the "
+    "training set.",
+    alt="Two rows of five small sites. In the top row, held-out quadrats are scattered among "
+    "training quadrats of the same sites. In the bottom row, one whole site is held out.",
+)
+
+# %% [markdown]
+# We dropped the `site` column, so how could a tree recognise a site? Through any predictor that is
+# nearly constant within one, such as elevation. In the simulation, elevation has no effect on the
+# orchid. So let us give a tree elevation alone, and cross-validate it both ways. `groups=` takes a
+# label for each row.
+#
+# We prune by impurity, for a reason that the second part explains. `xerror` is then the Brier score
+# of [lesson 6](06_tuning_and_honest_error.ipynb), as a share of the root's.
+
+
+# %%
+def elevation_errors(data, groups):
+    tree = tl.ClassificationTree(cp=0, prune_by="impurity")
+    X = data[["elevation"]]
+    table = tl.cp_table(tree, X, data["orchid"], groups=groups)
+    return table.set_index("leaves")["xerror"]
+
+
+# %%
+at_random = elevation_errors(survey, groups=None)
+by_site = elevation_errors(survey, groups=sites)
+print(f"lowest xerror, random folds:  {at_random.min():.3f}")
+print(f"lowest xerror, folds by site: {by_site.min():.3f}")
+
+# %% tags=["hide-input"]
+errors = pd.DataFrame({"random folds": at_random, "folds by site": by_site})
+errors = errors.rename_axis("number of leaves")
+ax = charts.lines(errors, "xerror", above={"folds by site": 130}, below={"random folds": 100})
+charts.mark(ax, "no better than the root", y=1)
 show(
     ax,
     "random-against-site-folds",
     title="Random folds reward a tree for recognising sites",
-    caption="Cross-validated error of trees that know only elevation and date, neither of which "
-    "affects the orchid.",
+    caption="Cross-validated error of trees that know only elevation, which has no effect on the "
+    "orchid.",
     alt="As leaves are added, the error under random folds drops below that of the root. With "
-    "folds by site it jumps far above it and stays there.",
+    "folds by site it rises above it and stays there.",
 )
 
 # %% [markdown]
-# Random folds report an error of 0.79 at best, so the tree seems to have learnt something. With
-# folds by site, no tree gets below 1.03, and growing only makes it worse. Neither is
-# miscalculated. They answer different questions: how well we would do on new plots at these sites,
-# and how well at new sites. Hold out whatever will be new.
-#
-# ## Grow, prune, read
-#
-# With the right folds, the rest is routine. This is the cell to copy. For a target that is a
-# number, use `tl.RegressionTree(cp=0)`. If your rows are independent, leave out `groups`; if you
-# have few groups, lower `cv`. Drop any rows that have no target first.
+# Random folds report an error as low as 0.935, so the tree seems to have learnt something. With
+# folds by site, no tree gets below 1.004. Is that just this survey? We simulate fresh ones, and
+# count how often the tree seems to remove at least a twentieth of the error.
 
 # %%
-large = tl.ClassificationTree(cp=0, prune_by="impurity").fit(X, y)
-table = tl.cp_table(large, X, y, cv=10, groups=survey["site"])
-tree = large.prune(cp=tl.one_se_rule(table)["cp"])
-print(f"{tree.n_leaves_} leaves, of {large.n_leaves_}")
+from treelab.course.survey import simulate_survey
 
-# %% tags=["hide-input"]
-ax = tl.plot_cp(table)
-show(
-    ax,
-    "orchid-cp-plot",
-    title="Only the first few splits carry over to new sites",
-    caption="Cross-validation by site, with all the predictors. The band counts the plots as "
-    "independent, so with groups it is too narrow.",
-    alt="Training error falls steadily with more leaves. Cross-validated error falls at first "
-    "and then rises.",
-)
-
-# %% tags=["hide-input"]
-ax = tl.plot_tree(tree)
-show(
-    ax,
-    "orchid-tree",
-    title="Look on damp, grazed soil with a high pH",
-    caption="The pruned tree.",
-    alt="A small tree that asks about pH, moisture and grazing. Only grazed plots that are "
-    "high in pH and moisture have a good chance of holding the orchid.",
-)
-
-# %%
-pd.set_option("display.max_colwidth", None)
-tree.rules().set_index("rule")[["P(present)", "n"]].round(2)
+fresh = [simulate_survey(100, seed) for seed in range(1, 21)]
+random_best = [elevation_errors(s, None).min() for s in fresh]
+site_best = [elevation_errors(s, s["site"]).min() for s in fresh]
+print(f"of {len(fresh)} surveys, xerror is below 0.95")
+print("  with random folds in", np.sum(np.array(random_best) < 0.95))
+print("  with folds by site in", np.sum(np.array(site_best) < 0.95))
 
 # %% [markdown]
-# The simulation made the orchid likely on damp soil with a high pH, unless it is ungrazed. The
-# tree has recovered that. With real data we could not look up the truth, so we ask the bootstrap
-# how firm the story is. Like the folds, it must draw whole sites.
+# Random folds are impressed in 15 of the 20 surveys, and folds by site in none. Neither is
+# miscalculated. Random folds tell us how well we would predict new quadrats *at these sites*, where
+# recognising the site really does help. Folds by site tell us how well we would do at *new sites*.
+# Hold out whatever will be new.
 
-# %%
-trees = tl.bootstrap(tree, X, y, samples=100, groups=survey["site"])
-pd.Series([t.nodes().loc[0, "feature"] for t in trees]).value_counts().to_dict()
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** You have ten blood samples from each of many patients, and want to diagnose
+# new patients. What should a fold hold out?
+#
+# <details><summary>One sample from every patient</summary>
+#
+# No. The tree would have seen every held-out patient nine times, and could just recognise them.
+#
+# </details>
+# <details><summary>All the samples of some patients</summary>
+#
+# Yes. Patients are what will be new, so patients are the groups.
+#
+# </details>
+# <details><summary>Random samples, once the patient's name has been dropped</summary>
+#
+# No. Age and height can give a patient away, as elevation gave away a site.
+#
+# </details>
 
 # %% [markdown]
-# The root asks about pH in 56 of the 100 samples. In the rest it asks about date or elevation,
-# which merely pick out a lucky site that was drawn several times. So pH is the best-supported part
-# of the story, and the survey has too few sites to be sure of much more.
+# ### Summary of part 1
 #
-# ## Predict for new rows
+# - Look at the file, and tell pandas how it is written.
+# - Check the missing values, levels and ranges against what you know. Some faults give no error.
+# - Drop labels, and anything that you will not know when you predict.
+# - Hold out whatever will be new: sites, patients, schools.
 #
-# New rows need the same column names, in any order, and the same cleaning. Supply every column,
-# even those that the tree never asks about; a missing value will do.
-
-# %%
-candidates = pd.DataFrame({"ph": [7.1, 5.4, 7.3], "moisture": [62, 70, np.nan]}).assign(
-    habitat="meadow", grazing="Light", elevation=800, date=pd.Timestamp("2026-06-10")
-)
-candidates["P(present)"] = tree.predict_proba(candidates)[:, list(tree.classes_).index("present")]
-candidates[["ph", "moisture", "P(present)"]].round(2)
-
-# %% [markdown]
-# The last plot has no moisture reading. Ask how it was routed before you walk there.
-
-# %%
-tree.explain(candidates.iloc[[-1]])
-
-# %% [markdown]
-# A surrogate decided. In the simulation grazing has nothing to do with moisture, so it beat the
-# larger side by luck alone. When no column can really stand in for a missing one, the honest
-# course is to go and measure it.
-#
-# ## Summary
-#
-# 1. Look at the file, and tell pandas how it is written.
-# 2. Check the missing values, levels and ranges against what you know.
-# 3. Drop labels, and anything that you will not know when predicting.
-# 4. Hold out whatever will be new: sites, patients, years.
-# 5. For a rare class, prune by impurity and work with probabilities.
-# 6. Prune, draw, read the rules, and bootstrap before you tell a story.
-# 7. To report an error, score the tree on sites that had no part in choosing it, as in lesson 6.
-#
-# ## Pitfalls
+# ### Pitfalls of part 1
 #
 # - **Silencing an error with `.astype("category")`.** Do that only for true categories.
-# - **Leaving a code such as "failed reading" as a number.** The tree will cut on it.
-# - **Random folds for grouped rows.** They answer an easier question than yours.
-# - **Praising accuracy when one class is rare.** Compare it with always guessing the common class.
-# - **Keeping a column that is filled in after the outcome.** The tree will look splendid, and be
-#   useless.
-#
-# ## Exercises
+# - **Leaving a code for "failed reading" as a number.** The tree takes it for a measurement.
+# - **Keeping a column that is filled in after the outcome.** No choice of folds will expose it.
+# - **Random folds, when the groups will be new.** They answer an easier question than yours.
 #
 # ### Exercise 9.1 ★ Another file
 #
-# A second team saves its files differently. Look through the whole of `second_export()`, and read
-# it properly. Report the mean pH, the highest elevation, and the number of ungrazed plots.
+# A second team saves its files differently. `second_export()` gives you their file, already open,
+# and `pd.read_csv` takes that in place of a name. Look through the whole of it, and read it
+# properly. Report the mean pH to three decimals, the highest elevation, and the number of ungrazed
+# quadrats.
 #
 # <details><summary>Hint</summary>
 #
@@ -321,7 +380,9 @@ tree.explain(candidates.iloc[[-1]])
 # %%
 from treelab.course import second_export
 
-mean_ph, highest, n_ungrazed = ..., ..., ...
+mean_ph = ...
+highest = ...
+n_ungrazed = ...
 check("9.1", (mean_ph, highest, n_ungrazed))
 
 
@@ -329,11 +390,17 @@ check("9.1", (mean_ph, highest, n_ungrazed))
 # Solution to exercise 9.1
 def solution():
     second = pd.read_csv(
-        second_export(), sep="\t", thousands=",", keep_default_na=False, na_values="?"
+        second_export(),
+        sep="\t",
+        thousands=",",
+        keep_default_na=False,
+        na_values="?",
     )
-    answer = second["ph"].mean(), second["elevation"].max(), (second["grazing"] == "None").sum()
-    print("mean pH {:.3f}, highest {} m, {} ungrazed".format(*answer))
-    return answer
+    mean_ph = second["ph"].mean()
+    highest = second["elevation"].max()
+    n_ungrazed = (second["grazing"] == "None").sum()
+    print(f"mean pH {mean_ph:.3f}, {highest} m, {n_ungrazed} ungrazed")
+    return mean_ph, highest, n_ungrazed
 
 
 with folded():
@@ -343,13 +410,13 @@ with folded():
 # ### Exercise 9.2 ★ Spot the leak
 #
 # Next year's file has four more columns. You want to predict, before the flowering season, which
-# plots at new sites hold the orchid. Which column would give a superb cross-validated score, even
-# with folds by site, and a useless tree?
+# quadrats at new sites hold the orchid. Which column would give a superb cross-validated score,
+# even with folds by site, and a useless tree?
 #
-# - **a.** The slope of the plot, from a map.
-# - **b.** The number of photographs of flowers taken on the plot.
+# - **a.** The slope of the quadrat, from a map.
+# - **b.** The number of photographs of flowers taken in the quadrat.
 # - **c.** The name of the site's owner.
-# - **d.** The depth of the soil, which is missing for many plots.
+# - **d.** The depth of the soil, which is missing for many quadrats.
 #
 # <details><summary>Hint</summary>
 #
@@ -363,8 +430,8 @@ check("9.2", choice)
 
 # %% tags=["hide-cell"]
 # Solution to exercise 9.2
-# The photographs are a result of finding the orchid. No choice of folds can expose that, because
-# the column is filled in for the held-out rows too.
+# The photographs are a result of finding the orchid. No choice of folds
+# can expose that, since the held-out rows have the column filled in too.
 with folded():
     check("9.2", "b")
 
@@ -377,8 +444,8 @@ with folded():
 #
 # <details><summary>Hint</summary>
 #
-# `np.unique(sites, return_inverse=True)` gives each row the position of its site in the sorted
-# list.
+# `np.unique(sites, return_inverse=True)` returns two arrays. The second gives each row the position
+# of its site in the sorted list.
 #
 # </details>
 
@@ -394,23 +461,495 @@ check("9.3", site_folds)
 # %% tags=["hide-cell"]
 # Solution to exercise 9.3
 def solution(sites, k):
-    return np.unique(sites, return_inverse=True)[1] % k
+    _, position = np.unique(sites, return_inverse=True)
+    return position % k
 
 
 with folded():
     check("9.3", solution)
 
+# %% [markdown]
+# ### Exercise 9.5 ★★ Which folds?
+#
+# A warden looks after the surveyed sites, and wants to know which *other quadrats in them* to
+# search. A consultant wants to rank sites that nobody has visited. Which folds should each of them
+# use, and may either keep `site` as a predictor? Answer in three or four sentences.
+
+# %% [markdown] tags=["your-answer"]
+# *Your answer here.*
+
+# %% [markdown] tags=["model-answer"]
+# <details><summary>Model answer</summary>
+#
+# For the warden only the quadrats are new, so random folds imitate the job. She may keep `site`,
+# since she will know it, and a site's luck carries over to its other quadrats. For the consultant
+# the sites are new, so he must hold out whole sites, and `site` is useless to him because its
+# levels will never come up again. He should expect a worse score than hers, as his is the harder
+# question.
+#
+# Look for:
+#
+# - Random folds for the warden and folds by site for the consultant, each because of what is new.
+# - `site` is a fair predictor only where the same sites come back.
+# - Neither kind of fold is right for every purpose.
+#
+# </details>
 
 # %% [markdown]
+# ## Part 2. From a table to a saved tree
+#
+# ### A rare class
+
+# %%
+print(orchid_y.value_counts().to_dict())
+print(f"absent: {np.mean(orchid_y == 'absent'):.1%}")
+
+# %% [markdown]
+# The orchid is absent from 93.8% of the quadrats, so a model that never finds it has that accuracy.
+# Accuracy is little help here. What our colleague needs is a probability, to say where a search is
+# most worthwhile.
+#
+# A rare class can mislead pruning too. Take an example that is small enough for a pencil: an event
+# that happens to 1% of one half of the rows, and to 9% of the other half.
+
+# %%
+rates = pd.Series({"low": 0.01, "high": 0.09})
+halves = pd.DataFrame({"rows": 2500, "rate": rates})
+halves.loc["both"] = [5000, 0.05]
+halves["mistakes"] = halves["rows"] * halves["rate"]
+halves["Brier"] = halves["rate"] * (1 - halves["rate"])
+halves
+
+# %% [markdown]
+# A split that finds nine times the rate of events is well worth having. There are two ways to lose
+# it.
+#
+# *Pruning by error.* Both halves predict "no event", so every event is a mistake. The root makes
+# 250 mistakes, and the two leaves make 25 + 225 = 250. The split saves nothing, and goes. As in
+# [lesson 5](05_pruning_a_classifier.ipynb), the cure is to prune by impurity.
+#
+# *The 1-SE rule.* A leaf that predicts its own rate $p$ has a Brier score of $p(1 - p)$, which is
+# half its Gini impurity. The root scores 0.0475. The leaves score 0.0099 and 0.0819, and we average
+# those, as the halves are the same size.
+
+# %%
+after = halves.loc[["low", "high"], "Brier"].mean()
+saved_share = 1 - after / halves.loc["both", "Brier"]
+print(f"Brier score after the split: {after:.4f}, {saved_share:.1%} lower")
+
+# %% [markdown]
+# That makes 0.0459, only 3.4% below the root. Even in the high half, nobody can say *which* rows
+# will have the event, so most of the error stays. Now compare that saving with the standard error.
+# We simulate such a table, and add a predictor of pure noise.
+
+
+# %%
+def rare_table(seed):
+    rng = np.random.default_rng(seed)
+    is_high = rng.random(5000) < 0.5
+    event = rng.random(5000) < np.where(is_high, 0.09, 0.01)
+    return pd.DataFrame({"high": is_high, "noise": rng.random(5000)}), event
+
+
+# %%
+large = tl.ClassificationTree(cp=0, prune_by="impurity")
+table = tl.cp_table(large, *rare_table(0))
+table.set_index("leaves")[["xerror", "xstd"]].head(2).round(3)
+
+# %% [markdown]
+# The split lowers `xerror` from 1.000 to 0.965, about as the pencil said. But the standard error is
+# 0.057, so the root is within one standard error of it.
+#
+# That standard error is large because the error depends mostly on how many events a sample
+# happens to hold. That luck raises or lowers both trees' errors together, so it says little about
+# which is better. But the 1-SE rule takes no account of that, and settles for the root.
+#
+# The other choice from [lesson 4](04_overfitting_and_pruning.ipynb), `cp="minimum"`, takes the
+# lowest `xerror`. We try three recipes on the same 20 tables, and count how often each keeps the
+# real split.
+
+# %%
+tables = [rare_table(seed) for seed in range(20)]
+
+
+def times_kept(**settings):
+    trees = [tl.ClassificationTree(**settings).fit(X, y) for X, y in tables]
+    return sum("high" in set(tree.nodes()["feature"]) for tree in trees)
+
+
+print("error, minimum:   ", times_kept(prune_by="error", cp="minimum"))
+print("impurity, 1-SE:   ", times_kept(prune_by="impurity", cp="1se"))
+print("impurity, minimum:", times_kept(prune_by="impurity", cp="minimum"))
+
+# %% [markdown]
+# Pruning by error loses the split every time, and so does the 1-SE rule. Pruning by impurity and
+# taking the minimum keeps it in all 20 tables, so that is our recipe. Its cost is that it keeps a
+# weak or useless split more readily than the 1-SE rule does.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** The recipe has kept the split. What does `predict` return for a row in the
+# high half?
+#
+# <details><summary>The event, since this half has the higher rate</summary>
+#
+# No. A leaf predicts its commonest class, and even here the event is rare.
+#
+# </details>
+# <details><summary>No event, just as in the other half</summary>
+#
+# Yes. The classes are the same, and so is the accuracy. All that the split has learnt is in
+# `predict_proba`.
+#
+# </details>
+
+# %% [markdown]
+# ### Where to look
+#
+# Now for the orchid. The tree chooses its own size by cross-validation, and `groups=` makes it hold
+# out whole sites while it does so.
+
+# %%
+recipe = {"prune_by": "impurity", "cp": "minimum"}
+orchid_tree = tl.ClassificationTree(**recipe)
+orchid_tree.fit(orchid_X, orchid_y, groups=sites)
+print(orchid_tree.n_leaves_, "leaves")
+
+# %% tags=["hide-input"]
+ax = tl.plot_tree(orchid_tree, event="present")
+show(
+    ax,
+    "orchid-tree",
+    title="Look on damp, grazed ground with a high pH",
+    caption="The pruned tree. Each box gives the probability that the orchid is present.",
+    alt="A small tree that asks about pH, moisture and grazing. Only grazed quadrats that are "
+    "high in pH and moisture have a good chance of holding the orchid.",
+)
+
+# %% [markdown]
+# The simulation does favour the orchid on damp, grazed ground with a high pH, and gives elevation
+# and habitat no effect. Was the tree lucky to find that? We repeat the fit on the fresh surveys of
+# the first part, and note which predictors each tree uses.
+
+
+# %%
+def story(tree):
+    used = set(tree.nodes()["feature"].dropna())
+    return ", ".join(sorted(used)) or "no split"
+
+
+def fit_survey(data):
+    tree = tl.ClassificationTree(**recipe)
+    X = data[orchid_X.columns]
+    return tree.fit(X, data["orchid"], groups=data["site"])
+
+
+# %%
+stories = pd.Series([story(fit_survey(other)) for other in fresh])
+print(f"of {len(fresh)} fresh surveys:")
+print(stories.value_counts().to_string())
+
+# %% [markdown]
+# In 17 of the 20 surveys the tree uses exactly the right three predictors. In the other 3 it adds
+# elevation, which does nothing. Folds by site make such a split unlikely, but not impossible.
+#
+# With real data there are no fresh surveys, so we would ask the bootstrap of
+# [lesson 7](07_bootstrap_instability.ipynb). Like the folds, it must draw whole sites.
+
+# %%
+trees = tl.bootstrap(orchid_tree, orchid_X, orchid_y, 20, groups=sites)
+stories = pd.Series([story(tree) for tree in trees])
+print(f"of {len(trees)} bootstrap samples:")
+print(stories.value_counts().to_string())
+
+# %% [markdown]
+# Grazing, moisture and pH come back together in most samples: alone in 10, and with elevation in 6.
+# The other 4 trees keep no split at all. So we would report those three predictors, and would not
+# build a story on elevation. Here the bootstrap is less steady than fresh surveys were. A lucky
+# site that is drawn two or three times is a tempting thing for a tree to split on.
+#
+# Finally, our colleague has three quadrats in mind. New rows need all the predictors, under the
+# same names and cleaned in the same way. A missing value is allowed.
+
+# %%
+candidates = pd.DataFrame({"ph": [7.1, 5.4, 7.3]})
+candidates["moisture"] = [62, 70, np.nan]
+candidates["grazing"] = "Light"
+candidates["habitat"] = "meadow"
+candidates["elevation"] = 800
+
+# %%
+chances = orchid_tree.predict_proba(candidates)
+pd.DataFrame(chances, columns=orchid_tree.classes_).round(3)
+
+# %% [markdown]
+# The first quadrat has a chance of 0.318, about ten times the second's 0.032. The last has no
+# moisture reading, so ask how it was routed before you trust its figure.
+
+# %%
+orchid_tree.explain(candidates.tail(1))
+
+# %% [markdown]
+# A surrogate on elevation answered the question about moisture. In the simulation the two are
+# unrelated, so that surrogate beat the larger side by luck, and the quadrat might just as well be
+# dry. When no predictor can really stand in for a missing one, go and measure it.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Suppose that we had left out `groups=`, so that the tree chose its size with
+# random folds. What would you expect?
+#
+# <details><summary>A larger tree, with splits on elevation</summary>
+#
+# Yes. Random folds reward splits that recognise sites, so pruning tends to keep them. Exercise 9.6
+# lets you count them.
+#
+# </details>
+# <details><summary>The same tree, with a more flattering score</summary>
+#
+# No. The folds do more than score this tree. They choose its size.
+#
+# </details>
+# <details><summary>A smaller tree, since random folds are easier</summary>
+#
+# No. They are easier on large trees in particular, which have the leaves to tell sites apart.
+#
+# </details>
+
+# %% [markdown]
+# ### The template
+#
+# The template puts all of this together, for any CSV file with a header and a row for each case.
+# To try it, we save the cleaned survey and the candidates as such files.
+
+# %%
+survey.to_csv(folder / "orchids.csv", index=False)
+candidates.to_csv(folder / "candidates.csv", index=False)
+
+# %% [markdown]
+# **The template starts here.** Copy its cells into a notebook of your own, or edit them where they
+# are. Only the first cell needs changing, but check every line of it. For your own data, `FILE` is
+# a name in quotes, such as `"my_data.csv"`.
+
+# %% tags=["template"]
+FILE = folder / "orchids.csv"
+TARGET = "orchid"  # the column to predict: classes or numbers
+DROP = ["plot_id", "date"]  # labels and leaks, or []
+GROUP = "site"  # the column of groups to hold out whole, or None
+EVENT = "present"  # the class that you are looking for, or None
+NEW_FILE = folder / "candidates.csv"  # rows to predict, or None
+
+# %% tags=["template"]
+from itertools import count
+from pathlib import Path
+
+import pandas as pd
+from sklearn.metrics import roc_auc_score, root_mean_squared_error
+from sklearn.model_selection import GroupKFold
+
+import treelab as tl
+from treelab.course import show
+
+# %% [markdown]
+# *Read.* If your file needs other options or some cleaning, put them in `read`, so that new rows
+# get the same treatment. Rows with no target are left out. Check the overview against what you
+# know. A column with no lowest value was not read as numbers.
+
+
+# %% tags=["template"]
+def read(file):
+    missing = ["", "NA", "N/A", "#N/A", "NaN", "nan", "NULL"]
+    return pd.read_csv(file, keep_default_na=False, na_values=missing)
+
+
+data = read(FILE).dropna(subset=TARGET).reset_index(drop=True)
+X = data.drop(columns=list({TARGET, GROUP, *DROP} - {None}))
+y = data[TARGET]
+groups = data[GROUP] if GROUP else data.index.to_series()
+
+# %% tags=["template"]
+overview = pd.DataFrame({"missing": X.isna().sum(), "values": X.nunique()})
+numbers = X.select_dtypes("number")
+overview.assign(lowest=numbers.min(), highest=numbers.max())
+
+# %% [markdown]
+# *Grow and prune.* A target with more than two different numbers gets a regression tree. If your
+# numbers are codes for classes, name one of them as the `EVENT`. Without a `GROUP`, each row is a
+# group of its own, which gives ordinary random folds. With one, you need at least three groups.
+
+# %% tags=["template"]
+has_numbers = pd.api.types.is_numeric_dtype(y) and y.nunique() > 2
+is_regression = has_numbers and EVENT is None
+
+
+def grow(rows):
+    settings = {"cp": "minimum", "cv": min(10, groups[rows].nunique())}
+    if is_regression:
+        tree = tl.RegressionTree(**settings)
+    else:
+        tree = tl.ClassificationTree(prune_by="impurity", **settings)
+    return tree.fit(X.loc[rows], y[rows], groups=groups[rows])
+
+
+tree = grow(data.index)
+print(f"{type(tree).__name__}: {len(X)} rows, {tree.n_leaves_} leaves")
+
+# %% [markdown]
+# *Draw.* If the tree is too large to read, change `"minimum"` above to `"1se"`, and see what that
+# does to the scores below.
+
+# %% tags=["template"]
+show(
+    tl.plot_tree(tree, event=EVENT),
+    "template-tree",
+    title=f"A tree for {TARGET}",
+    caption=f"Grown and pruned on all of {Path(FILE).name}.",
+    alt=f"A diagram of the pruned tree that predicts {TARGET}. "
+    "The same tree is given in words by tree.rules().",
+)
+
+# %% [markdown]
+# *Score.* A number is scored by its RMSE. Classes are scored by accuracy and Brier score, and by
+# AUC if there is an event. The Brier score here adds up the squared errors of all the classes'
+# probabilities and halves the total, which for two classes is the score of
+# [lesson 6](06_tuning_and_honest_error.ipynb).
+
+
+# %% tags=["template"]
+def score(tree, X, y):
+    if is_regression:
+        return {"RMSE": root_mean_squared_error(y, tree.predict(X))}
+    chances = pd.DataFrame(tree.predict_proba(X), y.index, tree.classes_)
+    errors = pd.get_dummies(y, dtype=float).sub(chances, fill_value=0)
+    scores = {"accuracy": tree.score(X, y)}
+    scores["Brier"] = (errors**2).sum(axis=1).mean() / 2
+    if EVENT in chances and (y == EVENT).nunique() == 2:
+        scores["AUC"] = roc_auc_score(y == EVENT, chances[EVENT])
+    return scores
+
+
+# %% [markdown]
+# The tree's own `xerror` chose its size, and so would flatter it. We need the nested
+# cross-validation of [lesson 6](06_tuning_and_honest_error.ipynb). The loop below is the outer one,
+# and each call of `grow` runs an inner one on the training rows alone. The baseline is the same
+# tree pruned to its root, which ignores every predictor. If a rare level turns up only in a
+# held-out fold, you will see a warning that the tree took it as missing, as it would in new data.
+
+# %% tags=["template"]
+folds = GroupKFold(min(5, groups.nunique()), shuffle=True, random_state=0)
+of_tree = []
+of_baseline = []
+for train, test in folds.split(X, groups=groups):
+    fitted = grow(train)
+    of_tree.append(score(fitted, X.loc[test], y[test]))
+    of_baseline.append(score(fitted.prune(leaves=1), X.loc[test], y[test]))
+
+# %% [markdown]
+# The report gives the mean scores over the outer folds, the tree's lowest and highest, and the
+# number of folds in which it beat the baseline. For RMSE and Brier score, lower is better.
+
+# %% tags=["template"]
+scores = pd.DataFrame(of_tree)
+baseline = pd.DataFrame(of_baseline)
+better = pd.Series({"RMSE": -1, "accuracy": 1, "Brier": -1, "AUC": 1})
+wins = (scores - baseline) * better[scores.columns] > 0
+report = pd.DataFrame({"baseline": baseline.mean(), "tree": scores.mean()})
+report["lowest"] = scores.min()
+report["highest"] = scores.max()
+report["folds won"] = wins.sum().astype(str) + f" of {len(scores)}"
+report.round(4)
+
+# %% [markdown]
+# *Save.* `to_json` turns the whole tree into text. It goes beside your data file, under the first
+# numbered name that is free, so nothing is overwritten.
+
+# %% tags=["template"]
+names = (Path(FILE).with_suffix(f".tree{n}.json") for n in count(1))
+saved = next(name for name in names if not name.exists())
+saved.write_text(tree.to_json(), encoding="utf-8")
+print("saved as", saved.name)
+
+# %% [markdown]
+# *Predict.* Load the tree, as you would on another day, and give it the new rows. With no
+# `NEW_FILE`, a few of the old rows stand in for them.
+
+# %% tags=["template"]
+loaded = tl.from_json(saved.read_text(encoding="utf-8"))
+new_rows = read(NEW_FILE) if NEW_FILE else X.head()
+predictions = pd.DataFrame({TARGET: loaded.predict(new_rows)})
+if not is_regression:
+    columns = [f"P({name})" for name in loaded.classes_]
+    predictions[columns] = loaded.predict_proba(new_rows)
+predictions.round(3)
+
+# %% [markdown]
+# **The template ends here.**
+#
+# ### Reading the report
+#
+# Here are the main scores again.
+
+# %%
+report[["baseline", "tree"]].round(4)
+
+# %% [markdown]
+# For the orchid, the tree's accuracy is 0.9378, exactly that of the baseline, because no leaf makes
+# the orchid more likely than not. Yet the tree is useful. At sites that it has never seen, it
+# lowers the Brier score from 0.0585 to 0.0519, and it ranks quadrats with an AUC of 0.7652.
+#
+# These scores belong to the recipe: they come from trees that were grown in the same way as the
+# saved one, on somewhat fewer rows. The lowest and highest scores show how much depends on which
+# rows are held out. With a small table, or only a few groups, that can be a great deal. But a hard
+# fold is hard for the baseline too, so to compare the two, look at the folds won.
+#
+# On your own data, the tree may be no better than the baseline, or may be only a root. That is a
+# result too: these rows and predictors do not support a tree. And if the scores look too good, look
+# for a leak.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** You run the template many times with different columns in `DROP`, and keep the
+# run with the best report. Is that report still honest?
+#
+# <details><summary>It is, since the cross-validation is nested</summary>
+#
+# No. The nesting covers the choice of size. Your choice of columns was made outside it.
+#
+# </details>
+# <details><summary>It is, provided that the folds stayed the same</summary>
+#
+# No. Then you have picked the columns that were luckiest on those very folds.
+#
+# </details>
+# <details><summary>It is now somewhat flattering</summary>
+#
+# Yes. The outer folds have helped you to choose. Decide on the columns first, or keep a test set
+# aside until the end.
+#
+# </details>
+
+# %% [markdown]
+# ### Summary of part 2
+#
+# - With a rare class, pruning by error and the 1-SE rule can each discard a real difference in
+#   its rate. Prune by impurity, take the minimum, and work with probabilities.
+# - Give the groups to everything that resamples: pruning, scoring and the bootstrap.
+# - Score a tree that prunes itself by nested cross-validation, beside a baseline.
+# - Grow the final tree on all the rows, save it, and clean new rows as you cleaned the old.
+#
+# ### Pitfalls of part 2
+#
+# - **Judging by accuracy when a class is rare.** A useful tree can tie with the baseline.
+# - **Reporting the `xerror` that chose the tree.** Use the outer folds.
+# - **Trusting a prediction for a row with a gap.** Ask `explain` what decided it.
+# - **Letting codes pass for numbers.** Check which kind of tree the template says it has grown.
+#
 # ### Exercise 9.4 ★★ Is it worth the walk?
 #
-# A visit to a plot costs `cost`, and finding the orchid is worth `reward`. You visit every plot
-# whose expected reward exceeds the cost. Given a table like `tree.rules()`, with the columns
-# `P(present)`, `n` and `cover`, return the share of all plots that you visit.
+# A visit to a quadrat costs `cost`, and finding the orchid is worth `reward`. You visit every
+# quadrat whose expected reward exceeds the cost. Given a table like `orchid_tree.rules()`, with the
+# columns `P(present)`, `n` and `cover`, return the share of all quadrats that you visit.
 #
 # <details><summary>Hint</summary>
 #
-# The expected reward of a plot is its `P(present)` times `reward`. Leaves differ in size.
+# The expected reward of a quadrat is its `P(present)` times `reward`. Leaves differ in size.
 #
 # </details>
 
@@ -426,13 +965,77 @@ check("9.4", share_visited)
 # %% tags=["hide-cell"]
 # Solution to exercise 9.4
 def solution(rules, cost, reward):
-    # So the right threshold is the ratio of cost to reward, which need not be one half.
-    return rules.loc[rules["P(present)"] * reward > cost, "cover"].sum()
+    # So the threshold is cost / reward, which need not be one half.
+    is_worth_it = rules["P(present)"] * reward > cost
+    return rules.loc[is_worth_it, "cover"].sum()
 
 
 with folded():
     check("9.4", solution)
 
 # %% [markdown]
-# That is the end of the course. The [appendix](10_appendix_the_numbers.ipynb) accounts for its
-# numbers, and translates between R and Python.
+# ### Exercise 9.6 ★ Forget the sites
+#
+# Fit a tree to `orchid_X` and `orchid_y` with this part's `recipe`, but leave out the groups. How
+# many leaves does it have, and how many of its splits are on elevation?
+#
+# <details><summary>Hint</summary>
+#
+# Leave the other settings at their defaults. The `feature` column of `nodes()` names the predictor
+# of each split.
+#
+# </details>
+
+# %%
+n_leaves = ...
+n_on_elevation = ...
+check("9.6", (n_leaves, n_on_elevation))
+
+
+# %% tags=["hide-cell"]
+# Solution to exercise 9.6
+def solution():
+    tree = tl.ClassificationTree(**recipe).fit(orchid_X, orchid_y)
+    n_on_elevation = (tree.nodes()["feature"] == "elevation").sum()
+    print(f"{tree.n_leaves_} leaves, {n_on_elevation} splits on elevation")
+    return tree.n_leaves_, n_on_elevation
+
+
+with folded():
+    check("9.6", solution())
+
+# %% [markdown]
+# ### Exercise 9.7 ★★ Another table
+#
+# Run the template on a file of your own. If you have none, save the penguins with
+# `tl.load_penguins().to_csv(folder / "penguins.csv", index=False)`, and predict `body_mass`. Then
+# report in about five sentences: what you left out and why, what the folds held out, how the tree
+# compares with the baseline, what it says, and one thing that it cannot tell you.
+
+# %% [markdown] tags=["your-answer"]
+# *Your answer here.*
+
+# %% [markdown] tags=["model-answer"]
+# <details><summary>Model answer</summary>
+#
+# For the penguins, set `FILE = folder / "penguins.csv"`, `TARGET = "body_mass"` and
+# `DROP = ["year"]`, and set `GROUP`, `EVENT` and `NEW_FILE` to `None`.
+#
+# "I left out the year, since future birds will come from other years. I want to predict for more
+# birds from the same islands, so the folds held out single birds. By nested cross-validation, the
+# tree's RMSE is well under half that of guessing the mean. It says that Gentoo penguins are heavier
+# than the other two species, and that males are heavier than females on both sides of that split.
+# It cannot tell me how well it would do on another island, or for another species."
+#
+# Look for:
+#
+# - A reason for each dropped column, and for the choice of groups.
+# - The nested score beside the baseline's. Quote your own numbers, with their units.
+# - The top splits in plain words, with no story about the small ones.
+# - A limit, such as the kind of rows that the score applies to, or that a split is not a cause.
+#
+# </details>
+
+# %% [markdown]
+# You can now take a table of your own to a tree. The [appendix](10_appendix_the_numbers.ipynb)
+# accounts for the course's numbers, and translates between R and Python.

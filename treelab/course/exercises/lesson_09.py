@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+import treelab as tl
 from treelab.course.exercises.functions import Function
 from treelab.course.exercises.marking import Mistake, exercise
 from treelab.course.exercises.values import Choice, Value, Values
-from treelab.course.survey import simulate_second_survey
+from treelab.course.survey import simulate_first_survey, simulate_second_survey
 
 
 @exercise("9.1")
@@ -138,3 +139,24 @@ def share_visited() -> Function:
         ),
     ]
     return Function(visited, [(rules, cost, reward) for cost, reward in stakes], mistakes)
+
+
+@exercise("9.6")
+def forget_the_sites() -> Values:
+    survey = simulate_first_survey()
+    X = survey[["elevation", "habitat", "grazing", "ph", "moisture"]].copy()
+    X["grazing"] = pd.Categorical(X["grazing"], ["None", "Light", "Heavy"], ordered=True)
+    tree = tl.ClassificationTree(prune_by="impurity", cp="minimum")
+    by_site = tree.fit(X, survey["orchid"], groups=survey["site"]).n_leaves_
+    tree.fit(X, survey["orchid"])
+    leaf_mistakes = [
+        Mistake(by_site, "That is the size that folds by site choose. Fit without the groups."),
+        Mistake(tree.n_leaves_ - 1, "That is the number of splits. There is one more leaf."),
+    ]
+    split_mistakes = [
+        Mistake(tree.n_leaves_ - 1, "That is all the splits. Count only those on elevation."),
+    ]
+    return Values(
+        Value("n_leaves", tree.n_leaves_, leaf_mistakes),
+        Value("n_on_elevation", (tree.nodes()["feature"] == "elevation").sum(), split_mistakes),
+    )
