@@ -62,8 +62,8 @@ show(
     tl.plot_tree(tree),
     "tree-to-score",
     title="The tree that we will score has six leaves",
-    caption="The pruned Titanic tree. A leaf's probabilities are the shares of its training "
-    "passengers who died and who survived.",
+    caption="The pruned Titanic tree. A leaf's probability of survival is the share of its "
+    "training passengers who survived.",
     alt="The root asks about sex. Women in first or second class survived; in third class it "
     "depends on the fare. Men died, except young boys with few siblings.",
 )
@@ -166,12 +166,12 @@ print(f"everyone died: {np.mean(~survived):.3f}")
 # **Quick question.** One patient in a hundred has a certain illness. A model for it is right
 # ninety-nine times in a hundred. Is it useful?
 #
-# <details><summary>Yes, it is almost never wrong</summary>
+# <details><summary>It must be, since it is almost never wrong</summary>
 #
 # No. Telling everyone that they are healthy is right just as often.
 #
 # </details>
-# <details><summary>No, it must be missing every ill patient</summary>
+# <details><summary>It must be missing every ill patient</summary>
 #
 # No. It might be. But it might also find them all, and raise a few false alarms.
 #
@@ -555,9 +555,9 @@ def six_scores(survived, chance):
 
 
 # %% [markdown]
-# They all came from one train/test split. To see how much luck is in them, we make 20 others with
-# scikit-learn's `train_test_split`. It holds out a quarter of the rows, and `stratify` keeps the
-# share of survivors the same in both sets.
+# They all came from one train/test split. To see how much luck is in them, we make 20 others, as
+# we did in [lesson 5](05_pruning_a_classifier.ipynb). Each holds out a quarter of the rows. They
+# all reuse the same passengers, test set included, so we only look, and choose nothing.
 
 # %%
 from sklearn.model_selection import train_test_split
@@ -571,8 +571,8 @@ def other_splits(rows):
 
 # %% [markdown]
 # For each, we grow a tree on the training set, prune it to at most six leaves, and score it on
-# the test set. Two small helpers serve for any model. `fit` trains a fresh copy, with the event
-# as a true-or-false target, and `score` gives its six scores on some rows.
+# the test set. Two small helpers serve for any model. `fit` trains a fresh copy, which `clone`
+# makes, with the event as a true-or-false target, and `score` gives its six scores on some rows.
 
 # %%
 from sklearn.base import clone
@@ -596,8 +596,8 @@ spread.assign(ours=score(tree, test)).round(3)
 
 # %% [markdown]
 # The same method scores anywhere from 0.753 to 0.838 in accuracy, depending on who lands in which
-# set. Our own 0.817 is above the mean of 0.794, so our train/test split is a kind one. With a
-# test set of this size, do not make much of the second decimal place.
+# set. Our own 0.817 is above the mean of 0.794, so our test set is a kind one. With a test set of
+# this size, do not make much of the second decimal place.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** Your model has an accuracy two hundredths above a colleague's. You each made
@@ -644,7 +644,7 @@ spread.assign(ours=score(tree, test)).round(3)
 #   `predict_proba`.
 # - **Taking a high AUC for good probabilities.** It sees only their order.
 #
-# ### Exercises for part 1
+# ### Exercises on scoring
 #
 # Exercises 6.1 to 6.3 need part 2, and come after it.
 #
@@ -750,7 +750,7 @@ with folded():
 # try several settings, score each by cross-validation, and keep a good one. We will tune for the
 # Brier score, and make every choice on the training set alone.
 #
-# If you are coming back after a break, run the cells of part 1 first.
+# This part needs the cells above to have been run. Allow about an hour and a half.
 #
 # ### Prune for the score that you care about
 #
@@ -766,10 +766,11 @@ with folded():
 # $$ p \, (1 - p)^2 + (1 - p) \, p^2 = p \, (1 - p) . $$
 #
 # That is exactly half of its Gini impurity, $2p(1 - p)$, from
-# [lesson 1](01_titanic_gini_split.ipynb). Pruning by impurity *is* pruning by the Brier score.
+# [lesson 1](01_titanic_gini_split.ipynb). Pruning by Gini impurity *is* pruning by the training
+# Brier score.
 #
-# Does it help on new rows? We hold out part of the training set, 20 times over, and compare the
-# two ways of pruning on the same rows. `cp="minimum"` lets each tree choose its size by
+# Does it help on new rows? We hold out a quarter of the training set, over and over, and compare
+# the two ways of pruning on the same rows. `cp="minimum"` lets each tree choose its size by
 # cross-validation.
 
 # %%
@@ -844,8 +845,9 @@ print(f"standard error {five.sem():.4f}")
 # %% [markdown]
 # The five scores average 0.1459. They disagree, with a sample standard deviation of 0.0139. A
 # mean of five is steadier than one score, so we divide that by the square root of five, and get a
-# standard error of 0.0062. pandas calls it `sem`. It is only a rough guide, because the five
-# trees share most of their training rows.
+# standard error of 0.0062. pandas calls it `sem`. [Lesson 4](04_overfitting_and_pruning.ipynb)
+# worked it out from single rows' losses. Using the folds' scores is cruder, but it serves for any
+# score, even the AUC, which has no loss for a single row.
 #
 # Now for a list of values to try. A `cp` is a share, and what matters is its order of magnitude,
 # so we double it at each step. The list should run from a tree that is clearly too large to one
@@ -921,13 +923,13 @@ results.query("cp == 0.008").round(4)
 
 # %% [markdown]
 # So far our trees have allowed leaves of three passengers, the default for their
-# `min_samples_split`. The first of these rows is therefore the one that our loop worked out:
-# 0.1459, now with a minus sign, and a standard error of 0.0062. Here is the whole grid.
+# `min_samples_split`. The first of these rows is therefore the one that our loop worked out, now
+# with a minus sign: −0.1459, with a standard error of 0.0062. Here is the whole grid.
 
 # %% tags=["hide-input"]
 curves = -results.pivot(index="cp", columns="min_samples_leaf", values="score")
 curves.columns = [f"leaves of {n} or more" for n in curves]
-places = dict(zip(curves, [0.002, 0.001, 0.009], strict=True))
+places = dict(zip(curves, [0.002, 0.001, 0.025], strict=True))
 ax = charts.lines(curves, "cross-validated Brier score", log=True, above=places)
 ax.set_xticks(cps)
 show(
@@ -952,9 +954,9 @@ print(search.best_params_)
 print(tuned)
 
 # %% [markdown]
-# In this printout, `True` means survived. The tuned tree is our old one with one more split,
-# which sets apart the men in first class. Both of its sides predict death, so pruning by error
-# had no reason to keep it.
+# In this printout, `True` means survived. The tuned tree is our old one with one more split, near
+# the bottom, which sets apart the men in first class. Both of its sides predict death, so pruning
+# by error had no reason to keep it.
 #
 # Every choice is now made, so we may score the tree on the test set.
 
@@ -1048,7 +1050,7 @@ show(
 # **Quick question.** You give the coin-toss search many more settings to choose from, and keep
 # the old ones. What happens?
 #
-# <details><summary>The winner's claim can only rise, and its true accuracy stays the same</summary>
+# <details><summary>The winner's claim may rise, but its true accuracy stays the same</summary>
 #
 # Yes. The best of a longer list is at least as good as before, on those folds. New tosses are as
 # unpredictable as ever.
@@ -1128,10 +1130,10 @@ print(f"nested estimate:  {-np.mean(outer_scores):.4f}")
 print(f"the winner's own: {-search.best_score_:.4f}")
 
 # %% [markdown]
-# The nested estimate of the Brier score is 0.1431, only a little worse than the 0.1411 that the
-# winner gave itself. Here there is a real pattern to find, and the search finds much the same
-# setting each time, so there was little luck to select. We could not have known that without
-# checking.
+# The nested estimate of the Brier score is 0.1466, a little worse than the 0.1411 that the winner
+# gave itself. That gap is less than a standard error, so these folds show no serious flattery.
+# Unlike the coins, the passengers have a real pattern to find, and the search settles on a
+# similar `cp` each time. But we could not have known that without checking.
 #
 # The rounds need not agree on a setting, because nested cross-validation scores the *procedure*.
 # The tree to use is still `tuned`, from running that procedure once on all the training rows.
@@ -1299,8 +1301,8 @@ print(f"shared among four extra leaves: {1 / root_mistakes / 4:.5f}")
 # %% [markdown]
 # The root makes 375 mistakes, so one mistake is a share of 0.00267. Even a branch that needs four
 # extra leaves to correct it has a strength of 0.00067 on the scale of `cp`. The grid's four small
-# values are all below that, so they prune next to nothing. Its fifth leaves a stump. All the
-# values in between, where `cp` makes a real choice, were skipped.
+# values are all below that, so they remove little or nothing that a `cp` of zero would keep. Its
+# fifth leaves a stump. All the values in between, where `cp` makes a real choice, were skipped.
 #
 # The tutorial does not simply take the winner. It applies the 1-SE rule of
 # [lesson 4](04_overfitting_and_pruning.ipynb): every setting within one standard error of the
@@ -1322,11 +1324,14 @@ pipeline.set_params(tree__max_depth=int(choice["depth"]))
 published = fit(pipeline, train)
 print(f"cp {choice['cp']:.7f}, depth {choice['depth']:.0f}")
 print(published[-1].n_leaves_, "leaves")
+unpruned = clone(pipeline).set_params(tree__cp=0, tree__prune_by="impurity")
+print(fit(unpruned, train)[-1].n_leaves_, "before pruning")
 
 # %% [markdown]
 # It picks a `cp` of 0.0005623 and a depth of 7. The last step of the pipeline, `published[-1]`,
-# is an ordinary tree that you can print or draw. It has 21 leaves. Here are its test scores,
-# beside our three models'.
+# is an ordinary tree that you can print or draw. It grew to 48 leaves, and pruning by error left
+# 21. So the depth limit did not set its size alone: the tree was pruned by its mistakes, while
+# the search scored its ranking. Here are its test scores, beside our three models'.
 
 # %%
 final["published"] = score(published, test)
@@ -1349,21 +1354,24 @@ print(f"log loss of the others: {others:.3f}")
 # number. Without that passenger the log loss is 0.427.
 #
 # All of this happened on one train/test split. Which findings would come back on another? We
-# repeat the whole method on the 20 other train/test splits of part 1: search, choose by the 1-SE
-# rule, fit and score. Since the small values of `cp` act alike, we keep only the chosen one. The
-# code is folded away, because it only repeats the steps above.
+# repeat the method on the other train/test splits of part 1: first the search and the 1-SE rule.
+# Since the small values of `cp` act alike, we keep only the chosen one. The code is folded away,
+# because it only repeats the steps above.
 
 
 # %% tags=["hide-input"]
 def aucs_by_depth(kept, held):
-    """One fold's scores. Imputing once for all the depths is quicker than the pipeline."""
-    filler = clone(imputer)
-    kept_X = filler.fit_transform(kept)
-    held_X = filler.transform(held)
+    """One fold's scores. Imputing by hand, once for all depths, is quicker than the pipeline."""
+    usual = {name: kept[name].median() for name in numbers}
+    usual["embarked"] = kept["embarked"].mode()[0]
+    kept_X = kept[X.columns].fillna(usual)
+    held_X = held[X.columns].fillna(usual)
+    kept_y = np.asarray(kept["survived"] == "survived")
+    held_y = np.asarray(held["survived"] == "survived")
     aucs = {}
     for depth in their_grid["tree__max_depth"]:
-        model = clone(published[-1]).set_params(max_depth=depth).fit(kept_X, kept["survived"])
-        aucs[depth] = roc_auc_score(held["survived"], model.predict_proba(held_X)[:, 1])
+        model = clone(published[-1]).set_params(max_depth=depth).fit(kept_X, kept_y)
+        aucs[depth] = roc_auc_score(held_y, model.predict_proba(held_X)[:, 1])
     return aucs
 
 
@@ -1373,13 +1381,20 @@ def their_depth(rows):
     return good_enough(pd.DataFrame({"score": aucs.mean(), "se": aucs.sem()})).index.min()
 
 
+repeats = list(other_splits(tl.load_titanic()))
+chosen_depths = pd.Series([their_depth(kept) for kept, _ in repeats], name="depth")
+chosen_depths.value_counts().sort_index().to_frame("times chosen").T
+
+# %% [markdown]
+# Depth 4 is chosen in 17 of the 20 repeats, and the published depth in only 3. Next we score each
+# chosen tree on its own test set, and compare it with its rivals on the same rows.
+
+# %% tags=["hide-input"]
 findings = []
-for (kept, held), small in zip(other_splits(tl.load_titanic()), six_leaves, strict=True):
-    depth = their_depth(kept)
+for (kept, held), depth, small in zip(repeats, chosen_depths, six_leaves, strict=True):
     scores = score(fit(clone(pipeline).set_params(tree__max_depth=depth), kept), held)
     rival = score(fit(logistic, kept), held)
     findings.append({
-        "depth 7 is chosen": depth == 7,
         "higher AUC than six leaves": scores["AUC"] > small["AUC"],
         "lower accuracy than six leaves": scores["accuracy"] < small["accuracy"],
         "higher AUC than logistic": scores["AUC"] > rival["AUC"],
@@ -1388,10 +1403,9 @@ for (kept, held), small in zip(other_splits(tl.load_titanic()), six_leaves, stri
 pd.DataFrame(findings).sum().to_frame(f"held, of {len(findings)}")
 
 # %% [markdown]
-# None of the five findings held every time. Depth 7 was chosen in only 3 of the 20 repeats. The
-# tuned tree's lead over logistic regression in AUC came back in 4, and its worse log loss in 7.
-# The firmest finding is that it ranks passengers better than six leaves do, and even that held in
-# only 13.
+# None of these findings comes back reliably. The method's lead over logistic regression in AUC
+# held in 4 of the 20 repeats, and its worse log loss in 7. Against six leaves, it ranked the
+# passengers better in 13 and was less accurate in 7.
 #
 # The published numbers are right. But they describe one train/test split, and say less about the
 # methods than their four decimal places suggest.
@@ -1436,7 +1450,7 @@ pd.DataFrame(findings).sum().to_frame(f"held, of {len(findings)}")
 # - **Believing a leaf's certainty.** A pure leaf of a few rows does not make anything impossible.
 # - **Taking the winning setting for a discovery.** Another training set may choose another.
 #
-# ### Exercises for part 2
+# ### Exercises on tuning
 #
 # ### Exercise 6.1 ★ Another threshold
 #
@@ -1501,12 +1515,12 @@ with folded():
 # ### Exercise 6.3 ★★ The standard error of a mean
 #
 # Write a function that takes a list of scores, one for each fold, and returns the standard error
-# of their mean. Use NumPy, and not pandas' `sem`.
+# of their mean, based on their sample standard deviation. Use NumPy, and not pandas' `sem`.
 #
 # <details><summary>Hint</summary>
 #
-# The lesson used the sample standard deviation, which divides by one less than the number of
-# values. NumPy's `std` does that only if you set `ddof`.
+# The sample standard deviation divides by one less than the number of values. NumPy's `std` does
+# that only if you set `ddof`.
 #
 # </details>
 
@@ -1542,7 +1556,7 @@ with folded():
 # </details>
 
 # %%
-unpruned = tl.ClassificationTree(cp=0, prune_by="impurity")
+my_tree = tl.ClassificationTree(cp=0, prune_by="impurity")
 depths_to_try = [1, 2, 3, 4, 5, 6, 8]
 best_depth = ...
 best_brier = ...
@@ -1553,7 +1567,7 @@ check("6.7", (best_depth, best_brier))
 # Solution to exercise 6.7
 def solution():
     mine = GridSearchCV(
-        unpruned,
+        my_tree,
         {"max_depth": depths_to_try},
         cv=folds,
         scoring="neg_brier_score",

@@ -178,9 +178,9 @@ show(
 )
 
 # %% [markdown]
-# The full trees are all over the place, yet their average lies close to the truth. That scatter
-# from survey to survey is the method's variance, which we met in
-# [lesson 7](07_bootstrap_instability.ipynb).
+# The full trees are all over the place, yet their average lies close to the truth. This is the
+# instability of [lesson 7](07_bootstrap_instability.ipynb). The scatter of the fits from survey
+# to survey is called the method's **variance**.
 #
 # The stumps have the opposite fault. They agree with each other, and are wrong together: too high
 # on the dry side, and too low on the wet side. More surveys would not mend that. The gap between
@@ -188,27 +188,27 @@ show(
 #
 # ### With a pencil
 #
-# Let us put numbers on both. Suppose that the truth at some spot is 5, and that four surveys give
-# predictions of 4, 6, 8 and 10.
+# Let us put numbers on both. Suppose that the truth at some spot is 6, and that four surveys give
+# predictions of 2, 6, 10 and 14.
 #
-# - The predictions average 7, so the bias is $7 - 5 = 2$, and its square is 4.
-# - Their distances from that average are $-3$, $-1$, $1$ and $3$. The variance is the mean of
-#   their squares, $(9 + 1 + 1 + 9) / 4 = 5$.
-# - Their errors against the truth are $-1$, $1$, $3$ and $5$. The mean squared error is
-#   $(1 + 1 + 9 + 25) / 4 = 9$.
+# - The predictions average 8, so the bias is $8 - 6 = 2$, and its square is 4.
+# - Their distances from that average are $-6$, $-2$, $2$ and $6$. The variance is the mean of
+#   their squares, $(36 + 4 + 4 + 36) / 4 = 20$.
+# - Their errors against the truth are $-4$, $0$, $4$ and $8$. The mean squared error is
+#   $(16 + 0 + 16 + 64) / 4 = 24$.
 
 # %%
-truth = 5
-four = np.array([4, 6, 8, 10])
-print("average:", four.mean(), " distances:", four - four.mean())
-print("squared errors:", (four - truth) ** 2)
-print("bias squared + variance:", (four.mean() - truth) ** 2 + four.var())
+truth = 6
+four = np.array([2, 6, 10, 14])
+for name, centre in [("average", four.mean()), ("truth", truth)]:
+    squares = (four - centre) ** 2
+    print(f"around the {name}:", four - centre, squares, squares.mean())
 
 # %% [markdown]
-# The squared bias and the variance add up to the mean squared error. That is no accident.
-# [Lesson 2](02_penguin_sse_split.ipynb) showed that the squared error around any guess is the
-# squared error around the mean, plus the squared distance from the mean to the guess. Here the
-# "guess" is the truth.
+# The squared bias and the variance add up to the mean squared error: $4 + 20 = 24$. That is no
+# accident. [Lesson 2](02_penguin_sse_split.ipynb) showed that the squared error around any guess
+# is the squared error around the mean, plus the squared distance from the mean to the guess. Here
+# the "guess" is the truth.
 #
 # There is one more part. A new quadrat does not hold exactly the true mean: it has noise of its
 # own, with variance $\sigma^2$. No fit can know that noise, so it adds to the error of every
@@ -368,9 +368,9 @@ show(
 #   this spot happened to be lush, its trees tend to predict too much, since they all draw from
 #   those quadrats. Call the variance of this shared part $s$.
 #
-# One tree's prediction is its survey's centre plus its own deviation from that centre. The
-# deviation is as likely to cancel the survey's luck as to add to it, so the two variances add,
-# and one tree has variance $s + u$.
+# One tree's prediction is its survey's centre plus its own deviation from that centre. Whatever
+# the survey's luck, the deviations average zero. So the two parts are uncorrelated, their
+# variances add, and one tree has variance $s + u$.
 #
 # Now average $B$ trees from one survey. Their own deviations are independent, so that part
 # shrinks to $u / B$. But the centre is the same for all of them, and averaging copies of one
@@ -433,7 +433,7 @@ show(
 # No. Only the trees' own part does, and that was already small.
 #
 # </details>
-# <details><summary>It falls by about a tenth</summary>
+# <details><summary>It falls only a little</summary>
 #
 # Yes. The own part all but vanishes, and the shared part stays.
 #
@@ -839,8 +839,8 @@ with folded():
 # %% [markdown]
 # ### Exercise 8.4 ★★ A bag of smaller trees
 #
-# Would larger leaves make a better bag? Bag the tree below on `quadrats`, with the lesson's
-# `samples`, and find its out-of-bag RMSE. Compare it with that of the full trees.
+# Would larger leaves make a better bag for our survey? Bag the tree below on `quadrats`, with the
+# lesson's `samples`, and find its out-of-bag RMSE. Compare it with that of the full trees.
 #
 # <details><summary>Hint</summary>
 #
@@ -861,7 +861,7 @@ def solution():
     trees = tl.bootstrap(smaller, *columns(quadrats), samples=samples)
     predictions = np.array([tree.predict(quadrats) for tree in trees])
     answer = rmse(out_of_bag(predictions, samples), quadrats)
-    print(f"{answer:.2f}")
+    print(f"{answer:.3f}")
     return answer
 
 

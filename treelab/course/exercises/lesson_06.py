@@ -7,10 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import brier_score_loss, roc_auc_score
+from sklearn.model_selection import cross_validate
 
+import treelab as tl
 from treelab.course.exercises.functions import Function
 from treelab.course.exercises.marking import Mistake, exercise
 from treelab.course.exercises.values import Choice, Value, Values
+from treelab.course.r_random import RRandom
 from treelab.course.splits import titanic_split
 
 
@@ -138,3 +142,64 @@ def auc() -> Function:
     ]
     cases = [(np.array(is_event, bool), np.array(chance)) for is_event, chance in small]
     return Function(right, cases, mistakes)
+
+
+@exercise("6.5")
+def score_the_stump() -> Values:
+    train, test = titanic_split()
+    large = tl.ClassificationTree(cp=0, min_samples_split=10)
+    large.fit(train.drop(columns="survived"), train["survived"])
+
+    def part(name: str, score: Callable[[Any, Any], float]) -> Value:
+        def scored(rows: pd.DataFrame, leaves: int = 2, column: int = 1) -> float:
+            chance = large.prune(leaves=leaves).predict_proba(rows)[:, column]
+            return score(rows["survived"] == "survived", chance)
+
+        mistakes = [
+            Mistake(scored(train), "That is for the training set. Use the test set."),
+            Mistake(
+                scored(test, leaves=6), "That is for six leaves. Score the tree that prune returns."
+            ),
+            Mistake(
+                scored(test, column=0), "You use the probability of death. The event is survival."
+            ),
+        ]
+        return Value(name, scored(test), mistakes)
+
+    return Values(part("stump_auc", roc_auc_score), part("stump_brier", brier_score_loss))
+
+
+@exercise("6.7")
+def search_for_a_depth() -> Values:
+    train, _ = titanic_split()
+    X = train.drop(columns="survived")
+    y = train["survived"] == "survived"
+    folds = RRandom(2026).stratified_folds(y, 5)
+
+    def briers(depth: int) -> dict[str, float]:
+        tree = tl.ClassificationTree(cp=0, prune_by="impurity", max_depth=depth)
+        scores = cross_validate(tree, X, y, cv=folds, scoring="neg_brier_score")
+        on_training_set = brier_score_loss(y, tree.fit(X, y).predict_proba(X)[:, 1])
+        return {"held out": -scores["test_score"].mean(), "training": on_training_set}
+
+    depths = [1, 2, 3, 4, 5, 6, 8]
+    table = pd.DataFrame([briers(depth) for depth in depths], index=depths)
+    best = int(table["held out"].idxmin())
+    brier = table.loc[best, "held out"]
+    depth_mistakes = [
+        Mistake(
+            int(table["held out"].idxmax()), "That depth is the worst. A low Brier score is good."
+        ),
+        Mistake(
+            int(table["training"].idxmin()), "That depth is only best on its own training rows."
+        ),
+    ]
+    brier_mistakes = [
+        Mistake(
+            -brier, "That is scikit-learn's negative score. A Brier score is never below zero."
+        ),
+        Mistake(table.loc[best, "training"], "That is the training score. Use the folds' mean."),
+    ]
+    return Values(
+        Value("best_depth", best, depth_mistakes), Value("best_brier", brier, brier_mistakes)
+    )

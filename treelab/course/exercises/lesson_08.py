@@ -127,3 +127,30 @@ def boost() -> Function:
         ),
     ]
     return Function(boosted, cases, mistakes)
+
+
+@exercise("8.4")
+def bag_of_smaller_trees() -> Value:
+    quadrats = tl.load_biomass()
+    X = quadrats[["temperature", "moisture"]]
+    y = quadrats["biomass"].to_numpy()
+    samples = np.random.default_rng(0).integers(len(y), size=(100, len(y)))
+    is_out = np.array([np.bincount(rows, minlength=len(y)) == 0 for rows in samples])
+
+    def predictions(**sizes: Any) -> Any:
+        trees = tl.bootstrap(tl.RegressionTree(cp=0, **sizes), X, y, samples=list(samples))
+        return np.array([tree.predict(X) for tree in trees])
+
+    def rmse(each_tree: Any, voters: Any = is_out) -> float:
+        return np.sqrt(np.mean((each_tree.mean(axis=0, where=voters) - y) ** 2))
+
+    smaller = predictions(min_samples_leaf=20)
+    full = predictions(min_samples_split=4, min_samples_leaf=2)
+    mistakes = [
+        Mistake(
+            rmse(smaller, voters=True), "You average all the trees, which gives the training error."
+        ),
+        Mistake(rmse(full), "That is for the full trees. Bag the smaller tree."),
+        Mistake(rmse(smaller) ** 2, "That is the mean squared error. Take its square root."),
+    ]
+    return Value("smaller_rmse", rmse(smaller), mistakes)

@@ -9,7 +9,7 @@ from matplotlib.colors import ListedColormap
 from numpy.typing import NDArray
 
 from treelab.course.charts import panels
-from treelab.plots.style import ACCENT, FONT, GREY, INK, PALE, name_axes, styled, tint
+from treelab.plots.style import ACCENT, FONT, GREY, INK, PALE, name_axes, styled
 
 
 def around_the_truth(line: pd.DataFrame, fits: dict[str, NDArray[np.float64]]) -> list[Axes]:
@@ -20,6 +20,7 @@ def around_the_truth(line: pd.DataFrame, fits: dict[str, NDArray[np.float64]]) -
         each = ax.plot(moisture, rows.T, color=GREY, alpha=0.3, lw=0.8, drawstyle="steps-mid")
         mean = ax.plot(moisture, rows.mean(axis=0), color=ACCENT, linewidth=2.8)
         truth = ax.plot(moisture, line["true_mean"], color=INK, linestyle="--", linewidth=1.8)
+        ax.set(ylim=(-2, 15), yticks=[0, 5, 10, 15])  # fixed, so that figures can be compared
         name_axes(ax, "moisture", "biomass")
         ax.label_outer()
     axes[0].figure.legend(
@@ -37,7 +38,7 @@ def out_of_bag(samples: Sequence[NDArray[np.int64]], n_rows: int) -> Axes:
     """How often each sample drew each of the first `n_rows` rows, with the misses picked out."""
     counts = np.array([[np.sum(rows == row) for row in range(n_rows)] for rows in samples])
     ax = styled(size=(6.4, 0.9 + 0.42 * len(samples)))
-    shades = ListedColormap([tint(PALE, 0.5), ACCENT])
+    shades = ListedColormap([PALE, ACCENT])
     ax.pcolormesh(counts == 0, cmap=shades, edgecolor="white", linewidth=2)
     for (tree, row), count in np.ndenumerate(counts):
         text, colour = (f"×{count}", INK) if count else ("out", "white")
