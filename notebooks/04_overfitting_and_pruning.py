@@ -966,7 +966,7 @@ print(f"alpha {alpha:.1f} becomes {alpha * len(kept) / len(train):.1f}")
 # %% [markdown]
 # Each round prunes at $106.3 \times 144 / 160 = 95.7$. (`RRandom` is a seeded dealer of folds,
 # like `KFold`. It deals the ones behind the published results in the
-# [appendix](10_appendix_the_numbers.ipynb).)
+# [appendix](appendix_the_numbers.ipynb).)
 #
 # #### Put it together
 #

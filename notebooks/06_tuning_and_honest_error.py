@@ -1243,7 +1243,7 @@ pd.DataFrame(final).loc[["accuracy", "AUC", "Brier", "log loss"]].round(3)
 # ### A worked case: checking a published search
 #
 # You now know enough to check someone else's tuning. A published tutorial, source C in the
-# [appendix](10_appendix_the_numbers.ipynb), tunes a tree on our training set and our folds. It
+# [appendix](appendix_the_numbers.ipynb), tunes a tree on our training set and our folds. It
 # imputes, prunes by error, and searches over `cp` and depth for the best AUC.
 #
 # In a pipeline's grid, `tree__cp` means the setting `cp` of the step named `tree`. `np.logspace`

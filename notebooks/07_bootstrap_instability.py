@@ -80,7 +80,7 @@ print(f"its mean is {ten.iloc[first].mean():.1f}, against {ten.mean():.1f}")
 # Does the imitation work? The biomass data are simulated, so we can check. We draw 500 bootstrap
 # samples of the whole survey, and we also simulate 500 fresh surveys of the same size. (`RRandom`
 # draws the samples of a published analysis, which the
-# [appendix](10_appendix_the_numbers.ipynb) describes.)
+# [appendix](appendix_the_numbers.ipynb) describes.)
 
 # %%
 from treelab.course import RRandom, simulate_biomass

@@ -1037,5 +1037,5 @@ with folded():
 # </details>
 
 # %% [markdown]
-# You can now take a table of your own to a tree. The [appendix](10_appendix_the_numbers.ipynb)
+# You can now take a table of your own to a tree. The [appendix](appendix_the_numbers.ipynb)
 # accounts for the course's numbers, and translates between R and Python.

@@ -25,7 +25,7 @@ from tools.pairs import BuildError, authored, fingerprint, read, reconcile
 from treelab.course.display import FIGURE_FOLDER
 
 NOTEBOOKS, FIGURES, STAMPS = Path("notebooks"), Path("figures"), Path(".build/stamps")
-LESSON_NAMES = "[0-9][0-9]_*"
+LESSON_NAMES = ("[0-9][0-9]_*", "appendix_*")
 
 METADATA = {
     "jupytext": {
@@ -52,7 +52,12 @@ FOLDS = {
 
 
 def lessons() -> list[Path]:
-    files = (path for suffix in (".py", ".ipynb") for path in NOTEBOOKS.glob(LESSON_NAMES + suffix))
+    files = (
+        path
+        for name in LESSON_NAMES
+        for suffix in (".py", ".ipynb")
+        for path in NOTEBOOKS.glob(name + suffix)
+    )
     return sorted({path.with_suffix(".py") for path in files})
 
 

@@ -20,7 +20,7 @@ SHOWN: dict[Callable[..., Any], Sequence[str]] = {
         "for i in",
         "n +=",
         "total +=",
-        "scorer.scores[i], scorer.sums[i] =",
+        "left_sizes[i], left_sums[i] =",
         "for i in",
         "n_left =",
         "excess =",
