@@ -10,6 +10,7 @@ if find_spec("IPython") is None:
 
 from treelab.course import charts, illustrations
 from treelab.course.biomass import simulate_biomass
+from treelab.course.datasets import load_ames, load_credit, load_lending_club
 from treelab.course.display import show, slider
 from treelab.course.exercises import check
 from treelab.course.folding import folded
@@ -25,6 +26,9 @@ __all__ = [
     "check",
     "folded",
     "illustrations",
+    "load_ames",
+    "load_credit",
+    "load_lending_club",
     "recorded_rpart",
     "rpart_resamples",
     "second_export",

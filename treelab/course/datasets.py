@@ -1,0 +1,32 @@
+"""The larger tables of lessons 10 to 13, from R's modeldata package (MIT licence).
+
+`tools/make_data.py` writes their files, and docs/data.md has the credits.
+"""
+
+from importlib.resources import files
+
+import pandas as pd
+
+
+def read(name: str, categories: tuple[str, ...]) -> pd.DataFrame:
+    with (files("treelab.course") / "data" / f"{name}.csv").open(encoding="utf-8") as file:
+        return pd.read_csv(file, dtype=dict.fromkeys(categories, "category"))
+
+
+def load_ames() -> pd.DataFrame:
+    """2,930 house sales in Ames, Iowa, from Dean De Cock (2011).
+
+    `sale_price` is in dollars, and areas are in square feet. `living_area`, `bedrooms` and
+    `bathrooms` (full ones) leave out the basement.
+    """
+    return read("ames", ("neighbourhood",))
+
+
+def load_lending_club() -> pd.DataFrame:
+    """9,857 Lending Club loans from early 2016, whose `outcome` is "good" or, rarely, "bad"."""
+    return read("lending_club", ("outcome",))
+
+
+def load_credit() -> pd.DataFrame:
+    """4,454 applicants for credit, whose `status` is "good" or "bad". Some values are missing."""
+    return read("credit", ("status", "home", "marital", "records", "job"))
