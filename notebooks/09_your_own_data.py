@@ -582,9 +582,9 @@ print("impurity, 1-SE:   ", times_kept(prune_by="impurity", cp="1se"))
 print("impurity, minimum:", times_kept(prune_by="impurity", cp="minimum"))
 
 # %% [markdown]
-# Pruning by error loses the split every time, and so does the 1-SE rule. Pruning by impurity and
-# taking the minimum keeps it in all 20 tables, so that is our recipe. Its cost is that it keeps a
-# weak or useless split more readily than the 1-SE rule does.
+# Pruning by error loses the split in all of them, and so does the 1-SE rule. Pruning by impurity
+# and taking the minimum keeps it in all 20 tables, so that is our recipe. Its cost is that it keeps
+# a weak or useless split more readily than the 1-SE rule does.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** The recipe has kept the split. What does `predict` return for a row in the
@@ -794,7 +794,7 @@ print(f"{type(tree).__name__}: {len(X)} rows, {tree.n_leaves_} leaves")
 
 # %% [markdown]
 # *Draw.* If the tree is too large to read, change `"minimum"` above to `"1se"`, and see what that
-# does to the scores below.
+# does to the scores below. With a rare class it may leave only the root.
 
 # %% tags=["template"]
 show(
@@ -901,8 +901,8 @@ report[["baseline", "tree"]].round(4)
 # fold is hard for the baseline too, so to compare the two, look at the folds won.
 #
 # On your own data, the tree may be no better than the baseline, or may be only a root. That is a
-# result too: these rows and predictors do not support a tree. And if the scores look too good, look
-# for a leak.
+# result too: it found nothing in these rows that carries over to new ones, though more rows or
+# another kind of model might. And if the scores look too good, look for a leak.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** You run the template many times with different columns in `DROP`, and keep the
