@@ -25,7 +25,7 @@
 # - score a question with a pencil, by Gini impurity or by entropy;
 # - search all questions for the best one, which is the step that a tree repeats as it grows.
 #
-# Allow about 90 minutes, exercises included.
+# Allow about 90 minutes, exercises included. The three-star exercise is extra.
 #
 # ## How these notebooks work
 #
@@ -35,8 +35,8 @@
 #   names that earlier ones made, so a `NameError` usually means that you skipped one. Change
 #   whatever you like: restarting the kernel and running from the top gives you a clean start. If
 #   you are reading the course as a book, the outputs are already there.
-# - *Each section ends with a quick question.* Decide on your answer, then click it to see why it
-#   is right or wrong.
+# - *Each section ends with a quick question.* Click the answer that you choose, and it unfolds to
+#   say why it is right or wrong.
 # - *Exercises come last.* Replace each `...` with your answer and run the cell. The function
 #   `check` tells you whether you are right, without giving the answer away. It names your mistake
 #   if it recognises it. If you wrote a function, it can also show you a call that goes wrong.
@@ -129,8 +129,8 @@ show(
 # Why stop at one question? In a guessing game, a good player lets each answer decide what to ask
 # next. A **decision tree** is such a strategy, written down. Here is a small one, so that you can
 # see where we are heading. `max_depth=3` allows at most three questions in a row, and `fit` grows
-# the tree from the data. (The first fit after installing treelab can take some time, while it
-# prepares its code. Later ones are quick.)
+# the tree from the data, leaving out questions that help too little. (The first fit after
+# installing treelab can take some time, while it prepares its code. Later ones are quick.)
 
 # %%
 preview = tl.ClassificationTree(max_depth=3).fit(X, y)
@@ -140,8 +140,9 @@ show(
     tl.plot_tree(preview),
     "small-titanic-tree",
     title="A tree predicts by asking questions",
-    caption="Start at the top, and go left for yes. Each box names its commonest class and that "
-    "class's share, and the bar shows both classes. Wide branches carry many passengers.",
+    caption="Start at the top, and go left for yes. Each box gives its commonest class with "
+    "that class's share, a bar of both classes, and its number of rows. Wide lines carry many "
+    "passengers.",
     alt="A tree whose root asks whether the passenger is female. Women are then asked about "
     "their class and fare, and men about their age and siblings.",
 )
@@ -216,7 +217,7 @@ show(
 )
 
 # %% [markdown]
-# The two women form a **pure** group: both have the same class. The ten together are as mixed as
+# The two women form a **pure** group: both survived. The ten together are as mixed as
 # can be, and the eight men are in between. We want a measure of **impurity** that is zero for a
 # pure group and largest for an even mix.
 #
@@ -235,7 +236,7 @@ show(
 )
 
 # %% [markdown]
-# The shaded share of the square is the group's **Gini impurity**. It is easiest to find by taking
+# The shaded share of the grid is the group's **Gini impurity**. It is easiest to find by taking
 # away the two white blocks. Five of the eight men died, a share of 0.625, so both draws died with
 # probability $0.625^2$. The other share is 0.375, so both survived with probability $0.375^2$.
 # That leaves
@@ -320,13 +321,13 @@ print(f"before {before}, after {after}, gain {before - after}")
 # Ten passengers are too few to tell us about the Titanic, so we repeat the arithmetic on all of
 # them. It needs each group's class shares, and its weight.
 
-# %%
+# %% tags=["hide-input"]
 groups = pd.concat([everyone.to_frame("everyone").T, by_sex])
 sizes = groups.sum(axis=1)
 working = groups.div(sizes, axis=0)
 working["gini"] = groups.apply(gini, axis=1)
 working["weight"] = sizes / len(titanic)
-working.round(3)
+working.rename_axis(columns=None).round(3)
 
 # %% [markdown]
 # Check the `gini` column with a calculator:
@@ -348,8 +349,9 @@ print(f"before {before:.4f}, after {after:.4f}, gain {before - after:.3f}")
 
 # %% [markdown]
 # We will score many questions, so we put these steps in a function. A question is given as a
-# column of true and false answers. The function looks up the fates of the passengers who answered,
-# and `groupby` sorts them into the two children.
+# column of true and false answers. The function looks up those passengers' fates, and `groupby`
+# sorts them into the two children. If you give answers for only some passengers, it treats those
+# as the parent.
 
 
 # %%
@@ -411,12 +413,13 @@ print(f"gain with weights:    {gain(is_oldest):.5f}")
 #
 # ## Trying every question
 #
-# CART knows nothing about shipwrecks. It lists every question that can be asked of a single
-# predictor, scores them all, and takes the best. There are two kinds of question.
+# CART knows nothing about shipwrecks. It looks for the best of all the questions that can be asked
+# of a single predictor. There are two kinds of question.
 #
 # For a predictor that is a number, we ask whether it is below some **cut**. Nobody has between one
 # and two siblings, so all cuts between those values would sort the passengers in the same way. It
-# is enough to try one cut in each gap between neighbouring values, and we take the midpoint.
+# is enough to try one cut in each gap between neighbouring values, and we take the midpoint. (The
+# last gap is wide, since nobody has six or seven.)
 
 
 # %%
@@ -429,7 +432,7 @@ def cut_questions(column):
 print(*cut_questions(titanic["sibsp"]), sep="\n")
 
 # %% [markdown]
-# The values of a categorical predictor are its **levels**. They need have no order, so we ask
+# The values of a categorical predictor are its **levels**. They may have no order, so we ask
 # whether the level is in some subset. The three ports can be split in three ways: Q against the
 # rest, S against the rest, or Q and S against C. We need not also try "C against the rest", which
 # is the last of these with the sides swapped. To avoid such repeats, we list only the subsets that
@@ -453,7 +456,10 @@ print(*subset_questions(titanic["embarked"]), sep="\n")
 
 # %% [markdown]
 # With $K$ levels, each of the other $K - 1$ is either in the subset or out of it, and the empty
-# subset is no use. That makes $2^{K-1} - 1$ questions.
+# subset is no use. That makes $2^{K-1} - 1$ questions. We will try them all. Their number doubles
+# with each level, so treelab takes a shortcut where it can: it puts the levels in order of
+# survival, and tries only the cuts of that order. [The rules of CART](../docs/cart-rules.md) say
+# when this is sure to find the best subset.
 #
 # One complication remains: some passengers have no recorded age, fare or port. We score a
 # predictor on the rows that have it, and multiply the gain by their share of all rows. A predictor
@@ -624,7 +630,7 @@ is_first = men["pclass"] == "1st"
 has_survived = men["survived"] == "survived"
 print(f"first class: {has_survived[is_first].mean():.1%} survived")
 print(f"other men:   {has_survived[~is_first].mean():.1%} survived")
-print(f"gain in error rate: {gain(is_first, error_rate):z.4f}")
+print(f"gain in error rate: {abs(gain(is_first, error_rate)):.4f}")
 print(f"gain in Gini:       {gain(is_first, gini):.4f}")
 
 # %% [markdown]
@@ -688,7 +694,7 @@ show(
 axes = charts.panels("Gini impurity", "Error rate")
 survival = has_survived.groupby(is_first).mean()
 for ax, name in zip(axes, ["Gini", "error rate"], strict=True):
-    curve = curves.loc[0.08:0.42, name]
+    curve = curves.loc[0.125:0.365, name]
     ax.plot(curve, linewidth=2)
     ax.set(xlabel="share that survived", ylabel="impurity")
     names = "other men", "all men", "first class"
@@ -733,21 +739,21 @@ def first_question(rows, criterion):
 # %%
 for name, pool in {"everyone": titanic, "men only": men}.items():
     agreed = 0
-    for seed in range(200):
+    for seed in range(100):
         rows = pool.sample(100, random_state=seed)
         by_gini = first_question(rows, "gini")
         agreed += by_gini == first_question(rows, "entropy")
-    print(f"{name}: the same split in {agreed} of 200 draws")
+    print(f"{name}: the same split in {agreed} of 100 draws")
 
 # %% [markdown]
-# With a clear winner the two measures nearly always agree, here in 196 of 200 draws. Among the
-# men, where the contest is closer, they still agree in 145. treelab uses Gini impurity unless you
+# With a clear winner the two measures nearly always agree, here in 97 of 100 draws. Among the
+# men, where the contest is closer, they still agree in 76. treelab uses Gini impurity unless you
 # ask for `criterion="entropy"`.
 
 # %% [markdown] tags=["quick-question"]
-# **Quick question.** A node is an even mix. Split A makes two children that are each one quarter
-# wrong. Split B makes one pure child, and leaves the same total of mistakes in the other. Which
-# does Gini impurity prefer? Predict, then run the next cell.
+# **Quick question.** A node is an even mix of two classes. Split A makes children with the counts
+# (45, 15) and (15, 45). Split B makes a pure child of 30, and one with the counts (30, 60). Both
+# leave 30 mistakes. Which does Gini impurity prefer? Predict, then run the next cell.
 #
 # <details><summary>Split A</summary>
 #
@@ -762,7 +768,8 @@ for name, pool in {"everyone": titanic, "men only": men}.items():
 # </details>
 # <details><summary>Split B</summary>
 #
-# Yes. The curve falls most steeply near its ends, so making a child pure earns a large reward.
+# Yes. Its children's shares are further apart, so the line between them runs further below the
+# arch.
 #
 # </details>
 
@@ -784,7 +791,7 @@ for name, counts in splits.items():
 #   it.
 # - Gini impurity and entropy measure how mixed a node is. Both are zero for a pure node.
 # - The gain of a split is the parent's impurity minus the weighted average of its children's.
-# - CART tries every cut and every subset of levels, and takes the largest gain. On the Titanic,
+# - CART searches the cuts and the subsets of levels for the largest gain. On the Titanic,
 #   that is the split on sex.
 #
 # The [sheet of formulas](../docs/formulas.md) collects the formulas of this lesson and the later

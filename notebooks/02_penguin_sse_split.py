@@ -27,7 +27,7 @@
 # - score every cut in one pass, with a running sum;
 # - say what such a tree can never predict.
 #
-# Allow about 90 minutes, exercises included.
+# Allow about 90 minutes, exercises included. The three-star exercise is extra.
 #
 # ## The penguins
 #
@@ -48,6 +48,7 @@ penguins = tl.load_penguins().dropna(subset="body_mass")
 flipper = penguins["flipper_length"]
 mass = penguins["body_mass"]
 print(len(penguins), "penguins have a known mass")
+penguins.head(3)
 
 # %% tags=["hide-input"]
 (ax,) = charts.panels("", size=(6, 3.6))
@@ -132,16 +133,16 @@ for guess in [3, 3.5, 4, 4.5, 5]:
     print(f"guess {guess:.1f}: the squares add up to {total:.1f}")
 
 # %% [markdown]
-# The mean does best, and the pattern is very regular. A guess that is 0.5 from the mean, on either
-# side, raises the total from 4.0 to 5.5. The extra is $0.5^2$ for each of the six birds. A guess
-# that is a whole kilogram off costs an extra $1^2$ for each bird.
+# The mean does best, and the pattern is very regular. A guess that is 0.5 kg from the mean, on
+# either side, raises the sum of squares from 4.0 to 5.5. The extra is $0.5^2$ for each of the six
+# birds. A guess that is a whole kilogram off costs an extra $1^2$ for each bird.
 #
 # That pattern always holds. For any $n$ values $y_i$ with mean $\bar y$, and any guess $c$,
 #
 # $$ \sum_i (y_i - c)^2 = \sum_i (y_i - \bar y)^2 + n(\bar y - c)^2 . $$
 #
-# In words: *the squared error of any guess is that of the mean, plus a penalty for missing the
-# mean.* The penalty is zero at $c = \bar y$ and positive everywhere else. That is why a leaf
+# In words: *the squared error of any guess is that of the mean, plus an extra error for missing
+# the mean.* The extra is zero at $c = \bar y$ and positive everywhere else. That is why a leaf
 # predicts its mean.
 #
 # To see why the identity holds, go from $y_i$ to the guess in two steps, by way of the mean:
@@ -172,8 +173,8 @@ print(sse(kg))
 # exercises.
 #
 # - If we add up the sizes of the errors without squaring them, we get the *absolute* error.
-#   Raising the guess a little then helps each heavier bird exactly as much as it hurts each
-#   lighter one. It stops paying when the two groups balance, so the best guess is a median.
+#   Raising the guess a little then helps each bird above it exactly as much as it hurts each bird
+#   below it. So raise it until as many are above as below: the best guess is a median.
 # - If some rows count for more than others, give each a weight $w_i$ and add up $w_i (y_i - c)^2$.
 #   The same algebra shows that the best guess is the weighted mean, $\sum_i w_i y_i / \sum_i w_i$.
 
@@ -183,7 +184,7 @@ print(sse(kg))
 #
 # <details><summary>By four</summary>
 #
-# No. That is the penalty for one bird, two squared. Every bird pays it.
+# No. That is the extra error for one bird, two squared. Every bird adds as much.
 #
 # </details>
 # <details><summary>By twelve</summary>
@@ -193,8 +194,8 @@ print(sse(kg))
 # </details>
 # <details><summary>By twenty-four</summary>
 #
-# Yes. The penalty is six birds times two squared. The identity gives it without our looking at a
-# single mass.
+# Yes. The extra error is six birds times two squared. The identity gives it without our looking at
+# a single mass.
 #
 # </details>
 
@@ -216,8 +217,8 @@ show(
 )
 
 # %% [markdown]
-# The four birds on the left have a mean of 3.5, and the two on the right a mean of 5.0. Each side
-# has its own SSE:
+# The four birds on the left have a mean of 3.5 kg, and the two on the right a mean of 5.0 kg. Each
+# side has its own SSE:
 #
 # $$ \text{SSE}(L) = (-0.5)^2 + 0^2 + 0.5^2 + 0^2 = 0.5 $$
 #
@@ -227,16 +228,18 @@ show(
 for side in (kg[mm < 204.5], kg[mm >= 204.5]):
     errors = (side - side.mean()).tolist()
     print(f"mean {side.mean()}, errors {errors}, SSE {sse(side)}")
+print(f"SSE with one guess: {sse(kg)}")
 
 # %% [markdown]
-# Together they leave an SSE of one, where the single guess left four. So this split has a gain of
-# three:
+# Together they leave an SSE of 1.0, where the single guess left an SSE of 4.0. So this split has a
+# gain of 3.0:
 #
 # $$ \text{gain} = \text{SSE}(\text{parent}) - \text{SSE}(L) - \text{SSE}(R) . $$
 #
 # Where did the weights of [lesson 1](01_titanic_gini_split.ipynb) go? They are built in. Gini
 # impurity is an average over a node's rows, so we had to weight it by their number. SSE is a
-# total, so a child with more rows already counts for more.
+# total, so a child with more rows already counts for more. From now on a gain is a total too, like
+# the one in `nodes()`, unless we say "per row".
 #
 # Is ours the best cut? As before, the candidates are the midpoints between neighbouring values. We
 # score each by the SSE that it leaves.
@@ -338,7 +341,7 @@ def draw(cut):
     return axes
 
 
-shown = remaining.iloc[remaining.argmin() % 7 :: 7]
+shown = remaining.iloc[remaining.argmin() % 9 :: 9]
 slider(
     draw,
     {cut: f"cut at {cut} mm: SSE {left / 1e6:.0f} million" for cut, left in shown.items()},
@@ -383,26 +386,28 @@ print(f"the same cut in {winners.count(best)} of {len(winners)} halves")
 print(f"lowest {min(winners)}, highest {max(winners)}")
 
 # %% [markdown]
-# (`threshold` is the name that `nodes()`, like scikit-learn, gives to the cut.) Only 40 of the 200
-# halves choose our cut again, and the others range from 202.0 to 211.5 mm. A cut is an estimate,
-# and less exact than its digits suggest. [Lesson 7](07_bootstrap_instability.ipynb) takes that up.
+# (`nodes()` calls a cut a `threshold` and a predictor a `feature`. So does scikit-learn, Python's
+# usual machine-learning library.) Only 40 of the 200 halves choose exactly our cut, and the others
+# range from 202.0 to 211.5 mm. A cut is an estimate, and less exact than its digits suggest.
+# [Lesson 7](07_bootstrap_instability.ipynb) takes that up.
 #
 # ## What makes a gain large?
 #
-# Go back to the six birds. The split moved the guess for the four on the left from 4.0 down to
-# 3.5, and for the two on the right from 4.0 up to 5.0. How much did each side save?
+# Go back to the six birds. The split moved the guess for the four on the left from 4.0 kg down to
+# 3.5 kg, and for the two on the right from 4.0 kg up to 5.0 kg. How much did each side save?
 #
 # The identity tells us. Before the split, the left side was using the parent's mean, which missed
-# its own mean, so it was paying a penalty: $4 \times 0.5^2 = 1$. The right side was paying
-# $2 \times 1^2 = 2$. The split removes both penalties and changes nothing else, so the gain is
-# their sum. That is the three that we found the long way.
+# its own mean, so it had an extra error of $4 \times 0.5^2 = 1$. The right side had
+# $2 \times 1^2 = 2$. The split removes both and changes nothing else, so the gain is
+# their sum. That is the 3 that we found the long way.
 
 # %%
 for side in (kg[mm < 204.5], kg[mm >= 204.5]):
     miss = side.mean() - kg.mean()
-    penalty = len(side) * miss**2
+    extra = len(side) * miss**2
     print(f"{len(side)} birds, mean {side.mean()}, missed by {abs(miss)}")
-    print(f"  penalty {penalty}")
+    print(f"  extra error {extra}")
+print(f"gain on {len(kg)} birds: {sse(kg) - after.min()}")
 
 # %% [markdown]
 # In symbols, with $\bar y_L$ and $\bar y_R$ for the children's means,
@@ -410,13 +415,19 @@ for side in (kg[mm < 204.5], kg[mm >= 204.5]):
 # $$ \text{gain} = n_L(\bar y_L - \bar y)^2 + n_R(\bar y_R - \bar y)^2 . $$
 #
 # We can even do without the parent's mean. It lies between the children's, nearer to the larger
-# child: $\bar y = (n_L \bar y_L + n_R \bar y_R)/n$. So if the children's means are a distance $d$
-# apart, the left one is $d \, n_R / n$ from the parent's and the right one is $d \, n_L / n$ from
-# it. Put those in, and use $n_L + n_R = n$:
+# child: $\bar y = (n_L \bar y_L + n_R \bar y_R)/n$. Subtract that from each child's mean, and
+# write $d$ for $\bar y_L - \bar y_R$:
 #
-# $$ \text{gain} = \frac{n_L n_R^2 + n_R n_L^2}{n^2} \, d^2 = \frac{n_L n_R}{n} \, (\bar y_L - \bar y_R)^2 . $$
+# $$ \bar y_L - \bar y = \frac{n_R}{n} \, d , \qquad \bar y_R - \bar y = -\frac{n_L}{n} \, d . $$
 #
-# Check it on all the penguins.
+# Square both, and put them into the gain. Then use $n_L + n_R = n$:
+#
+# $$ \text{gain} = n_L \frac{n_R^2}{n^2} d^2 + n_R \frac{n_L^2}{n^2} d^2 = \frac{n_L n_R (n_R + n_L)}{n^2} d^2 $$
+#
+# $$ = \frac{n_L n_R}{n} \, (\bar y_L - \bar y_R)^2 . $$
+#
+# For the six birds that is $\frac{4 \times 2}{6} (3.5 - 5.0)^2 = 3$ again. Check it on all the
+# penguins.
 
 # %%
 distance = short.mean() - long.mean()
@@ -485,12 +496,12 @@ pd.DataFrame({"mm": mm, "deviation": deviations, "running sum": running})
 # %% [markdown]
 # Call the running sum $S$. After the fourth bird it is $-2$: the four birds on the left are,
 # between them, two kilograms below the overall mean. So their own mean misses it by $S / n_L$, and
-# their penalty is
+# their extra error is
 #
 # $$ n_L \left( \frac{S}{n_L} \right)^2 = \frac{S^2}{n_L} . $$
 #
-# All the deviations add up to zero, so those on the right must add up to $-S$, and their penalty
-# is $S^2 / n_R$. The gain is the two penalties together:
+# All the deviations add up to zero, so those on the right must add up to $-S$, and their extra
+# error is $S^2 / n_R$. The gain is the two together:
 #
 # $$ \text{gain} = \frac{S^2}{n_L} + \frac{S^2}{n_R} . $$
 #
@@ -532,11 +543,12 @@ print("gain:  ", (S**2 / n_left + S**2 / n_right).round(2))
 # </details>
 
 # %% [markdown]
-# ## Units do not matter
+# ## Only a predictor's order matters
 #
 # Notice that the running sum never used the flipper lengths, except to put the birds in order. A
 # **monotone** transformation, one that keeps that order, therefore leaves every gain as it was. We
-# can check with `apply`, which tells us the leaf that each row lands in.
+# can check with the tree's `apply` (no relation of pandas'), which tells us the leaf that each row
+# lands in.
 
 # %%
 versions = {"inches": X / 25.4, "logarithm": np.log(X)}
@@ -576,8 +588,8 @@ for name, table in versions.items():
 #
 # Repeat the search on each side of the cut, and again on each side of those cuts. The prediction
 # gains steps, but it is always a **step function**: flat between the cuts, with a jump at each.
-# The setting `cp=0` tells treelab to keep every split that gains anything;
-# [lesson 4](04_overfitting_and_pruning.ipynb) explains it.
+# By default treelab drops splits that help little. The setting `cp=0` keeps any that lowers the
+# SSE; [lesson 4](04_overfitting_and_pruning.ipynb) explains it.
 
 # %%
 deeper = tl.RegressionTree(max_depth=3, cp=0).fit(X, mass)
@@ -594,7 +606,9 @@ show(
     "birds at the lower left to the large ones at the upper right.",
 )
 
-# %% [markdown]
+# %% [markdown] tags=["aside"]
+# <details><summary>Aside: a tree as a formula</summary>
+#
 # Textbooks write such a tree as a formula. Its $M$ leaves cover all possible inputs with regions
 # $R_1, \dots, R_M$ that do not overlap: here, the stretches of flipper length under the steps. If
 # $c_m$ is the mean in region $R_m$, the prediction for an input $x$ is
@@ -603,6 +617,8 @@ show(
 #
 # where $\mathbf{1}[\dots]$ is one if its condition holds and zero if not. Exactly one term is
 # switched on, so this says only: find the leaf, and read off its mean.
+#
+# </details>
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** What will this tree predict for a giant penguin with a flipper a metre long?
@@ -708,9 +724,9 @@ for species, birds in penguins.groupby("species", observed=True):
 # </details>
 
 # %%
-is_near = (flipper - best).abs() < 5
-near = mass[is_near].groupby(flipper < best).mean()
-print(f"gap near the cut: {near[False] - near[True]:.0f} g")
+just_below = mass[flipper.between(best - 5, best)].mean()
+just_above = mass[flipper.between(best, best + 5)].mean()
+print(f"gap near the cut: {just_above - just_below:.0f} g")
 print(f"gap in the stump: {long.mean() - short.mean():.0f} g")
 
 # %% [markdown]
@@ -802,8 +818,10 @@ with folded():
 # ### Exercise 2.3 ★★ Let every predictor compete
 #
 # Fit a `tl.RegressionTree()` with its default settings to predict `body_mass` from all the other
-# columns of `penguins` except `year`, and draw it with `tl.plot_tree`. Which column does the root
-# ask about, and how many leaves are there? Is it the split that we found above?
+# columns of `penguins` except `year`, and draw it with `tl.plot_tree(tree)`. Which column does the
+# root ask about, and how many leaves are there? Is it the split that we found above? (A few birds
+# have no recorded sex. A printed tree counts them as "routed", which
+# [lesson 5](05_pruning_a_classifier.ipynb) explains.)
 #
 # <details><summary>Hint</summary>
 #

@@ -26,7 +26,8 @@
 # - say when taking the best split at each step does not give the best tree;
 # - find your three functions inside treelab.
 #
-# Allow about 75 minutes for the first part and 90 for the second, exercises included.
+# Allow about 90 minutes for the first part and 75 for the second, exercises included. The optional
+# walk through treelab's source takes another 75.
 #
 # ## Part 1. A whole tree in three functions
 #
@@ -70,7 +71,8 @@ show(
 #
 # The data are simulated, so for once we know the truth and can check what a tree tells us. We call
 # one simulated data set a **survey**. Temperature and moisture are drawn evenly from a fixed
-# range, and this is the recipe for the mean biomass.
+# range, and this is the formula for the mean biomass. It has two *regimes*, cool and warm, which
+# meet at a temperature of 5: the *boundary*.
 
 
 # %%
@@ -148,8 +150,8 @@ for column in ["temperature", "moisture"]:
     print(f"{column}: means {left} and {right}, gain {gain}")
 
 # %% [markdown]
-# *The root.* Either cut puts four quadrats on each side, so the factor in front is four times four
-# over eight, or two.
+# *The root.* Either cut puts four quadrats on each side, so the factor in front is
+# $4 \times 4 / 8 = 2$.
 #
 # - Temperature gains $2 \times (6.5 - 8.0)^2 = 4.5$.
 # - Moisture gains $2 \times (7.0 - 7.5)^2 = 0.5$.
@@ -180,7 +182,8 @@ show(
     tl.plot_tree(pencil),
     "pencil-tree",
     title="One search, used three times",
-    caption="The tree for the eight made-up quadrats. Each box gives its mean biomass.",
+    caption="The tree for the eight made-up quadrats. Each box gives its mean biomass and its "
+    "rows. The bar places that mean between the lowest and the highest in the tree.",
     alt="The root asks about temperature, and both of its children ask about moisture. On the "
     "cool side the wet leaf is higher, and on the warm side the dry leaf is higher.",
 )
@@ -255,7 +258,8 @@ def best_split(X, y, min_leaf):
 
 # %%
 def describe(split):
-    return "{column} < {cut:.3f} gains {gain:.1f}".format(**split)
+    question = f"{split['column']} < {split['cut']:.3f}"
+    return f"{question} gains {split['gain']:.1f}"
 
 
 tiny_X = tiny[["temperature", "moisture"]]
@@ -296,13 +300,14 @@ print(describe(root))
 # calls itself needs a reason to stop. Besides running out of allowed cuts, there are three.
 #
 # - The node is deep enough. A node's **depth** is the number of questions above it, so the root
-#   has depth zero, and the depth of a tree is that of its deepest leaf. Each level can at most
-#   double the leaves, so a tree of depth $d$ has at most $2^d$.
+#   has depth zero, and the depth of a tree is that of its deepest leaf. Each further step down can
+#   at most double the leaves, so a tree of depth $d$ has at most $2^d$.
 # - The node has fewer than `min_split` rows.
 # - The node's targets are all equal, so there is nothing to gain.
 #
 # We store each node as a dictionary. A leaf holds only its mean. An internal node holds its split,
-# and two more nodes under the keys `"left"` and `"right"`.
+# and two more nodes under the keys `"left"` and `"right"`. A node with everything below it is
+# called a **branch**.
 
 
 # %%
@@ -312,9 +317,9 @@ def grow(X, y, max_depth, min_split=20, min_leaf=10):
     if node is None:
         return {"mean": y.mean()}
     goes_left = X[node["column"]] < node["cut"]
+    remaining = max_depth - 1
     for side, rows in [("left", goes_left), ("right", ~goes_left)]:
-        limits = max_depth - 1, min_split, min_leaf
-        node[side] = grow(X[rows], y[rows], *limits)
+        node[side] = grow(X[rows], y[rows], remaining, min_split, min_leaf)
     return node
 
 
@@ -350,7 +355,7 @@ def outline(node, indent=""):
 outline(grow(tiny_X, tiny["biomass"], 2, min_split=2, min_leaf=1))
 
 # %% [markdown]
-# That is the tree that we grew with a pencil. Now grow one with three levels of questions on the
+# That is the tree that we grew with a pencil. Now grow one of depth three on the
 # full survey.
 
 # %%
@@ -407,7 +412,9 @@ print(f"{predict(ours, cool_and_wet):.2f}")
 # the number of rows times their Gini impurity, and the mean by the commonest class.
 #
 # Is our code right? Fit treelab with the same limits. Its names for them follow scikit-learn's,
-# and `cp=0` turns off the pruning that [lesson 4](04_overfitting_and_pruning.ipynb) is about.
+# and `**limits` passes them on as settings. `cp=0` sets the pruning penalty of
+# [lesson 4](04_overfitting_and_pruning.ipynb) to zero, so that no split which lowers the SSE is
+# dropped.
 
 # %%
 limits = {"max_depth": 3, "min_samples_split": 20, "min_samples_leaf": 10}
@@ -513,8 +520,8 @@ slider(
 )
 
 # %% [markdown]
-# Compare the finished map with the true one. Its boxes are crude, but the bright and dark corners
-# are in the right places. The tree has found the interaction without being told of it.
+# Compare the finished map with the true one. Its boxes are crude, but their means are high and low
+# in the right corners. The tree has found the interaction without being told of it.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** Suppose that the regimes met along a diagonal of the map. How would a tree
@@ -545,7 +552,8 @@ slider(
 # tree. Could the data choose for us? Let us loosen the limits, and watch the SSE.
 #
 # Unless you say otherwise, treelab sets `min_samples_split` to twenty and `min_samples_leaf` to
-# about a third of it. So `min_samples_split=2` removes both limits on size.
+# about a third of whatever `min_samples_split` is. So `min_samples_split=2` removes both limits on
+# size.
 
 # %%
 for max_depth in [1, 3, 6, None]:
@@ -581,7 +589,8 @@ for max_depth in [1, 3, 6, None]:
 # </details>
 # <details><summary>Small, but larger than for the real biomass</summary>
 #
-# No. It may take more levels to get there, but a leaf of one row has no error, whatever its value.
+# No. It may take a deeper tree to get there, but a leaf of one row has no error, whatever its
+# value.
 #
 # </details>
 
@@ -603,6 +612,8 @@ for max_depth in [1, 3, 6, None]:
 #   limits.
 # - **Comparing programs on their defaults.** treelab and rpart limit and prune a tree unless told
 #   not to. scikit-learn does neither unless asked.
+#
+# Exercise 3.4 belongs to the second part.
 #
 # ### Exercise 3.1 ★ How large can it get?
 #
@@ -707,13 +718,13 @@ with folded():
 # ### Exercise 3.5 ★ Leaves that you can trust
 #
 # An ecologist will not trust a mean of fewer than fifteen quadrats. Fit a treelab tree to `X` and
-# `y` that respects this, with no limit on depth and no pruning. How many leaves does it have, and
-# what does it predict for the quadrat below?
+# `y` that respects this, with no limit on depth and no pruning penalty. How many leaves does it
+# have, and what does it predict for the quadrat below?
 #
 # <details><summary>Hint</summary>
 #
-# Which of the two size limits is about the leaves? And which setting turns pruning off? `predict`
-# returns an array, with one number for each row.
+# Which of the two size limits is about the leaves? And which setting is the pruning penalty?
+# `predict` returns an array, with one number for each row.
 #
 # </details>
 
@@ -774,7 +785,7 @@ with folded():
 #
 # The regimes meet at a temperature of five, yet our root cut well to the right of that. Does it
 # matter? Let us overrule the root, put its cut on the true boundary, and let the search choose the
-# next level as usual. Either way the tree has four leaves.
+# children's splits as usual. Either way the tree has four leaves.
 
 
 # %%
@@ -812,7 +823,7 @@ print(f"gain on {len(X)} rows: {ideal['gain'] / len(grid) * len(X):.1f}")
 #
 # So greed alone did not cause the miss. To see what did, draw the gain of every cut on
 # temperature, for the noise-free surface and for our survey. `simulate_biomass(n, seed)` makes a
-# fresh survey from the same recipe, so we can add a few of those too.
+# fresh survey from the same formula, so we can add a few of those too.
 
 
 # %% tags=["hide-input"]
@@ -840,8 +851,9 @@ show(
 
 # %% [markdown]
 # The true curve is a low hill, and the bonus corner makes its top almost flat. Each survey piles
-# its own accidents on top: which quadrats happened to be drawn, and what noise they got. The
-# highest point can then be almost anywhere. *Our root missed the boundary by sampling luck.*
+# its own accidents on top: which quadrats happened to be drawn, and what noise they got. Ours is
+# unusually high: by chance, its warm and cool quadrats differ by about twice the true amount. The
+# highest point can be almost anywhere. *Our root missed the boundary by sampling luck.*
 #
 # If that is right, more data should cure it. Let us count how often the root is a cut on
 # temperature within half a unit of the boundary. For speed, we let treelab do the search.
@@ -894,7 +906,7 @@ outline(ours["left"])
 
 # %% [markdown]
 # Once moisture has been split, the boundary is a large difference in means, and the tree finds it
-# twice: at 4.969 and at 4.998. The most important feature of these data is at the bottom of this
+# twice: at 4.969 and at 4.998. The most important pattern in these data is at the bottom of this
 # tree.
 
 # %% [markdown] tags=["quick-question"]
@@ -908,7 +920,7 @@ outline(ours["left"])
 # </details>
 # <details><summary>Moisture matters more on their quadrats</summary>
 #
-# No. The recipe is the same everywhere. Only the draw differs.
+# No. The true means are the same for both teams. Only the draw differs.
 #
 # </details>
 # <details><summary>Very little: at this size, luck has a large say in the root</summary>
@@ -1020,8 +1032,8 @@ for n in [240, 2400, 24000]:
 # The root asks about fertiliser in 92 of the 100 small surveys, and in 100 at each larger size.
 # This failure belongs to the method, and no amount of data removes it.
 #
-# Why not look ahead, then? Because to judge one root by the level below it, we must run a whole
-# search in both its children, and there are hundreds of roots to judge. Each further level
+# Why not look ahead, then? Because to judge one root by the splits below it, we must run a whole
+# search in both its children, and there are hundreds of roots to judge. Each further step ahead
 # multiplies the work again. CART settles for the best next step, and partly makes up for it by
 # growing a tree that is too large and then cutting it back, as you will see in
 # [lesson 4](04_overfitting_and_pruning.ipynb).
@@ -1030,7 +1042,7 @@ for n in [240, 2400, 24000]:
 # **Quick question.** On the made-up field, which change would let a greedy tree capture the
 # checkerboard?
 #
-# <details><summary>Allowing a third level of questions</summary>
+# <details><summary>Allowing a depth of three</summary>
 #
 # Yes. Once a node has been split on warmth, for no gain, wetness gains a great deal in both
 # children. The tree must be allowed to get past the useless-looking step.
@@ -1050,13 +1062,16 @@ for n in [240, 2400, 24000]:
 # %% [markdown]
 # ### Inside treelab: sort once
 #
+# *The four "Inside treelab" sections are optional. They are for readers who want to read the
+# source, and no later lesson needs them. You can skip to the summary.*
+#
 # treelab grew the same tree as our three functions, and it does so by the same steps. Its engine,
 # in the folder `treelab/core`, arranges them differently, mostly for speed. We will make each of
-# four changes in plain Python first, and then look at the real lines.
+# four changes in plain Python first, and then look at the real code.
 #
 # Our `allowed_cuts` sorts the values again in every node, by calling `np.unique`. The engine sorts
-# each predictor once, before it starts, and keeps the row numbers in that order. It calls such a
-# list a *line*. Here are the lines for the first six quadrats.
+# each predictor once, before it starts, and keeps the row numbers in that order. (Its code calls
+# such a sorted list a `line`.) Here are the lists for the first six quadrats.
 
 # %%
 few = X.head(6)
@@ -1066,36 +1081,37 @@ for column, line in lines.items():
     print(f"by {column}: {line}")
 
 # %% [markdown]
-# Now split these six at the true boundary. Go along each line, and deal its rows into a left pile
+# Now split these six at the true boundary. Go along each list, and deal its rows into a left pile
 # and a right pile.
 
 # %%
 goes_left = (few["temperature"] < 5).to_numpy()
 for column, line in lines.items():
-    print(f"by {column}:", line[goes_left[line]], line[~goes_left[line]])
+    answers = goes_left[line]  # each row's answer, in this list's order
+    print(f"by {column}:", line[answers], line[~answers])
 
 # %% [markdown]
-# Check the piles of the moisture line against the table: each is still in order of moisture.
+# Check the piles of the moisture list against the table: each is still in order of moisture.
 # Dealing does not disturb the order, so no child ever needs sorting. The engine's `partition` does
 # this, and puts the left pile in front of the right one. A node is then just a stretch of
-# positions, from `start` to `stop`, which is the same in every line. No table is copied, as it is
+# positions, from `start` to `stop`, which is the same in every list. No table is copied, as it is
 # by our `X[rows]`.
 
 # %% [markdown] tags=["quick-question"]
-# **Quick question.** After this split on temperature, which lines had to be dealt into piles?
+# **Quick question.** After this split on temperature, which sorted lists does each child need?
 #
-# <details><summary>Only the temperature line</summary>
+# <details><summary>Only the temperature list</summary>
 #
-# No. That is the one line that is in two piles already: its left rows come first.
+# No. A child may cut temperature again, but it must try moisture too.
 #
 # </details>
-# <details><summary>Only the line of the predictor that will be cut next</summary>
+# <details><summary>Only the list of the predictor that will be cut next</summary>
 #
 # No. We do not know which that is until we have searched them all, and the search needs each in
 # order.
 #
 # </details>
-# <details><summary>Every line</summary>
+# <details><summary>Every list</summary>
 #
 # Yes. Each child will search every predictor, so it needs its own rows in the order of each.
 #
@@ -1128,7 +1144,8 @@ print(f"largest gain {max(gains_along(line, deviations)):.1f}")
 # %% [markdown]
 # There is the root's 204.4 again. Now the engine's version. `excerpt` reads it from treelab's
 # source with Python's `inspect.getsource`, so this is the code that really runs. It prints the
-# main lines, and marks with ⋮ where it has left others out.
+# main lines, wraps the long ones to fit the page, and marks with ⋮ where it has left others out.
+# Pass over any name that we do not mention: most are spare arrays to work in.
 
 # %%
 from treelab.course.excerpts import excerpt
@@ -1136,15 +1153,16 @@ from treelab.course.excerpts import excerpt
 excerpt("sse_gains")
 
 # %% [markdown]
-# It is our loop, in two halves. `scorer` is just a bundle of arrays to work in.
+# It is our loop, in two halves. `scorer` is a bundle of arrays, and the gains end up in
+# `scorer.scores`.
 #
-# - The first loop goes along the line. At each position it notes the count of rows so far, and the
-#   running sum of their deviations. (`weight_of` gives one for each row, unless you supply
-#   weights.)
+# - The first loop goes along the sorted list. At each position it notes the count of rows so far
+#   in `left_sizes`, and the running sum of their deviations in `left_sums`. (`weight_of` gives one
+#   for each row, unless you supply weights.)
 # - The second loop turns those into gains. `excess` is our `running_sum`: `mean` is the mean of
 #   the deviations, which is zero unless some rows lack this predictor.
-# - The last line is our formula. `factor` is $n$ for regression, and `max` guards against dividing
-#   by zero.
+# - The last statement is our formula. `factor` is $n$ for regression, and the tiny number `least`
+#   guards against dividing by zero.
 #
 # A function called `best_cut` then takes the largest of these gains, among the cuts that pass this
 # test.
@@ -1163,10 +1181,11 @@ excerpt("is_allowed")
 excerpt("best_split")
 
 # %% [markdown]
-# Each column offers its best cut, and the best offer so far is kept. (A column with levels takes
-# another branch, which searches subsets as in [lesson 1](01_titanic_gini_split.ipynb).) The long
-# condition does the work of our `max`: gains within a tiny `tolerance` count as a tie, which goes
-# to the earlier column, so that rounding errors cannot choose the split.
+# For each column, `best_cut` gives the position `i` of its best cut, and the column with the best
+# gain so far is kept. (`n_levels` is zero for a numeric column. A categorical one searches subsets
+# instead, as in [lesson 1](01_titanic_gini_split.ipynb).) The long condition does the work of our
+# `max`: gains within a tiny `tolerance` count as a tie, which goes to the earlier column, so that
+# rounding errors cannot choose the split.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** A node has a thousand rows, all with different values. Roughly how much work
@@ -1229,7 +1248,7 @@ def grow_with_a_stack(X, y, max_depth):
 # 3. Otherwise find the best split, and add it to the node.
 # 4. Put both children on the stack. The left one goes on last, so it comes off first.
 #
-# Try it with two levels of questions. A leaf has no split, so those columns are empty for it.
+# Try it at a depth of two. A leaf has no split, so those columns are empty for it.
 
 # %%
 grow_with_a_stack(X, y, max_depth=2).round(2)
@@ -1248,9 +1267,9 @@ excerpt("grow_nodes")
 # 2. The first `if` lists the reasons to stop. `risk` is the node's SSE here, so with `cp=0` its
 #    last test says that the targets are all equal.
 # 3. `best_split` is the function that you have just read, and `NONE` is our `None`.
-# 4. `partition` deals the lines into two piles, which meet at `middle`. The right child is pushed
-#    first, and then the left. (The seeds matter only when a node is offered a random few of the
-#    columns.)
+# 4. `partition` deals each sorted list into two piles, which meet at `middle`. The right child is
+#    pushed first, and then the left. (`scramble` gives each child a seed, which our trees never
+#    use.)
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** The root has just been split, and then its left child. What is on the stack,
@@ -1301,18 +1320,18 @@ excerpt("descend")
 
 # %% [markdown]
 # `at[row]` is the node that a row has reached, and `post` holds that node's column, cut and right
-# child. The last line is our `if` and `else`, written as arithmetic: a comparison counts as zero
-# when false, which leaves `left`, and as one when true, which gives `post.right`.
+# child. The last statement is our `if` and `else`, written as arithmetic: a comparison counts as
+# zero when false, which leaves `left`, and as one when true, which gives `post.right`.
 #
 # Loops like these are slow in Python. So treelab hands them to Numba, a library that translates
 # them into machine code. That is the meaning of `@compiled` above the engine's functions, and the
 # reason why the first fit after installing takes a while.
 #
-# You have now seen the whole route from a table to a prediction. Most of the lines that we left
-# out deal with categories, weights and missing values. To read on, open
-# `treelab/core/__init__.py`, which lists the files in a good order. If you start Python with the
-# environment variable `NUMBA_DISABLE_JIT=1`, the engine runs as ordinary Python, and you can put a
-# `print` anywhere in it.
+# You have now seen the whole route from a table to a prediction. Most of the code that we left out
+# deals with categories, weights and missing values. To read on, open `treelab/core/__init__.py`,
+# which lists the files in a good order. If you start Python with the environment variable
+# `NUMBA_DISABLE_JIT=1`, the engine runs as ordinary Python, and you can put a `print` anywhere in
+# it.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** Which of the engine's changes makes it choose better splits than our three
@@ -1341,7 +1360,7 @@ excerpt("descend")
 # - CART is greedy, so its tree need not be the best of its size.
 # - When the best split gains little, sampling luck decides the root. More data helps with that.
 # - When predictors matter only in combination, a greedy search can start wrongly at any sample
-#   size. Extra levels, and so extra leaves, can make up for that.
+#   size. Extra depth, and so extra leaves, can make up for that.
 # - treelab runs your three functions. It sorts once, scores cuts with a running sum, and keeps a
 #   stack of nodes in place of recursion.
 #
@@ -1351,7 +1370,7 @@ excerpt("descend")
 #   sample's SSE most.
 # - **Explaining an accident.** Before you give a reason for what a tree did, see whether it does
 #   the same on other samples.
-# - **Reading a zero gain as "no effect".** The predictor may matter a great deal one level down.
+# - **Reading a zero gain as "no effect".** The predictor may matter a great deal one step down.
 #
 # ### Exercise 3.4 ★★★ The fast search, in full
 #

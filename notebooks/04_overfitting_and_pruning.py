@@ -26,7 +26,8 @@
 # - compare two methods fairly, in pairs;
 # - prune a tree with a pencil, read a cp table, and apply the 1-SE rule.
 #
-# Allow about 70 minutes for the first part and 90 for the second, exercises included.
+# Allow about 70 minutes for the first part, 90 for the second and 70 for the third, exercises
+# included. The three-star exercise is extra.
 #
 # ## Part 1. Overfitting and cross-validation
 #
@@ -55,7 +56,7 @@ print(f"{len(train)} quadrats for training, {len(test)} for testing")
 # %%
 cool = train[train["temperature"] < 5]
 staircases = {}
-for depth in [1, 2, 3, 4, 6, 8, 10]:
+for depth in [1, 2, 3, 6, 10]:
     tree = tl.RegressionTree(max_depth=depth, min_samples_split=2, cp=0)
     staircases[depth] = tree.fit(cool[["moisture"]], cool["biomass"])
 
@@ -143,8 +144,7 @@ def rmse(tree, quadrats):
 
 # %% [markdown]
 # From here on we use both predictors and the whole training set. One short function will do all
-# our fitting. `leaf2` holds very loose limits, which allow a leaf of just two quadrats, and
-# `**leaf2` passes them on as settings.
+# our fitting. `leaf2` holds very loose limits, which allow a leaf of just two quadrats.
 
 # %%
 predictors = ["temperature", "moisture"]
@@ -179,8 +179,9 @@ floor = np.sqrt(np.mean((test["biomass"] - test["true_mean"]) ** 2))
 print(f"{floor:.3f}")
 
 # %% [markdown]
-# Even the truth scores 2.132 on this test set, because nothing can predict noise. That level is
-# the **noise floor**. A training error far below it can only come from fitting the noise.
+# Nothing can predict noise, so even the truth scores 2.132 on this test set, about the noise's
+# standard deviation. That level is the **noise floor**. A training error far below it can only
+# come from fitting the noise.
 
 # %% tags=["hide-input"]
 ax = charts.lines(by_depth[["training", "test"]], "RMSE (biomass units)")
@@ -322,7 +323,7 @@ cv_errors = cv_by_depth(train)
 print(cv_errors.round(3).to_string())
 
 # %% [markdown]
-# The error falls to 2.598, at the third depth, and then creeps back up. That is the shape of the
+# The error falls to 2.598, at depth 3, and then creeps back up. That is the shape of the
 # test curve, found without the test set. The folds' trees have done their job, so we throw them
 # away, and fit the winning depth on the whole training set. Only now do we score it on the test
 # set.
@@ -402,8 +403,8 @@ for depth in [1, best_depth, best_depth + 1]:
 # ### Does it work? Compare in pairs
 #
 # One survey shows what happened once. To learn whether cross-validation is a good *method*, we
-# should try it many times, and a simulation lets us. Each fresh survey below has 160 quadrats for
-# training, like ours, and another 1,000 to score the trees precisely.
+# should try it many times, and a simulation lets us. Each of the 100 fresh surveys below has 160
+# quadrats for training, like ours, and another 1,000 to score the trees precisely.
 
 # %%
 from treelab.course import simulate_biomass
@@ -487,7 +488,7 @@ show(
 #
 # ### Exercises on cross-validation
 #
-# Exercises 4.1 to 4.4 are about pruning, and come at the end of the second part.
+# Exercises 4.1 to 4.4 belong to the later parts.
 
 # %% [markdown]
 # ### Exercise 4.5 ★ Choose a leaf size
@@ -591,7 +592,7 @@ with folded():
 # %% [markdown]
 # ## Part 2. Pruning
 #
-# This part needs the cells above to have been run. Allow about an hour and a half.
+# This part needs the cells above to have been run.
 #
 # ### Why not just stop early?
 #
@@ -614,8 +615,8 @@ xor_tree.nodes().dropna(subset="question")[["depth", "question", "gain"]]
 # each of the next two gains 50, and together they remove all the error.
 #
 # So CART works the other way round. It grows a tree that is too large, and then cuts it back,
-# judging each branch by everything that the branch achieves. This is **pruning**. We will race the
-# two approaches once we know how to prune.
+# judging each branch by everything that the branch achieves. This is **pruning**. The third part
+# of this lesson compares the two approaches.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** Early stopping is told to accept any gain above zero, however small. How many
@@ -649,7 +650,7 @@ xor_tree.nodes().dropna(subset="question")[["depth", "question", "gain"]]
 low = ([1], [3])
 inner = ([8, 8], [14])
 high = ([14], inner)
-whole = (low, high)
+root = (low, high)
 
 
 def sse(values):
@@ -660,7 +661,7 @@ def sse(values):
 from treelab.course.pictures import pruning
 
 show(
-    pruning.with_errors({"whole": whole, "low": low, "high": high, "inner": inner}, sse),
+    pruning.with_errors({"root": root, "low": low, "high": high, "inner": inner}, sse),
     "toy-tree",
     title="Five leaves fit six rows exactly",
     caption="The toy tree. Each node lists its targets, and the SSE that it would have as a leaf. "
@@ -678,17 +679,22 @@ show(
 # for every leaf, called **alpha**. Here are five subtrees, with a penalty of 10 a leaf.
 
 # %%
-collapsed = ["nothing", "low", "low, inner", "low, high", "whole"]
+collapsed = ["nothing", "low", "low, inner", "low, high", "root"]
 subtrees = pd.DataFrame({"leaves": [5, 4, 3, 2, 1]}, index=collapsed)
-both = sse([1, 3]) + sse([8, 8, 14]), sse([1, 3]) + sse([14, 8, 8, 14])
-subtrees["SSE"] = [0, sse([1, 3]), *both, sse(toy["y"])]
+subtrees["SSE"] = [
+    0,
+    sse([1, 3]),
+    sse([1, 3]) + sse([8, 8, 14]),
+    sse([1, 3]) + sse([14, 8, 8, 14]),
+    sse(toy["y"]),
+]
 subtrees["cost"] = subtrees["SSE"] + 10 * subtrees["leaves"]
 subtrees.rename_axis("collapsed")
 
 # %% [markdown]
-# The whole tree costs $0 + 10 \times 5 = 50$. Collapsing `low` adds a little SSE and saves a whole
-# penalty, so the cost falls to $2 + 10 \times 4 = 42$. Every further collapse adds more error than
-# it saves. In symbols, a subtree $T$ with $|T|$ leaves costs
+# With nothing collapsed, the tree costs $0 + 10 \times 5 = 50$. Collapsing `low` adds a little SSE
+# and saves a whole penalty, so the cost falls to $2 + 10 \times 4 = 42$. Every further collapse
+# adds more error than it saves. In symbols, a subtree $T$ with $|T|$ leaves costs
 #
 # $$ R_\alpha(T) = \text{SSE}(T) + \alpha \, |T| . $$
 #
@@ -720,8 +726,8 @@ subtrees.rename_axis("collapsed")
 # %% [markdown]
 # ### The weakest link
 #
-# A real tree has far too many subtrees to list. Luckily we can ask each branch a simpler question:
-# at what alpha do you stop paying for yourself?
+# A real tree has far too many subtrees to list. Luckily there is a simpler question: up to what
+# alpha is each branch worth keeping?
 #
 # Take `high`. Kept, it has no error, and pays three penalties. Collapsed, it has an SSE of 36, and
 # pays one. So its two extra leaves save 36 between them, and they just break even when
@@ -760,14 +766,14 @@ print(f"strength {strength(high)}")
 # %%
 without_low = ([1, 3], high)
 without_high = ([1, 3], [14, 8, 8, 14])
-print(f"first:  low {strength(low)}, whole {strength(whole)}")
-print(f"second: high {strength(high)}, inner {strength(inner)}")
-print(f"        whole {strength(without_low)}")
-print(f"third:  whole {strength(without_high)}")
+print(f"first:  root {strength(root)}, low {strength(low)},", end=" ")
+print(f"high {strength(high)}, inner {strength(inner)}")
+print(f"second: root {strength(without_low)}, high and inner as before")
+print(f"third:  root {strength(without_high)}")
 
 # %% tags=["hide-input"]
 stages = {
-    "From alpha 0: five leaves": whole,
+    "From alpha 0: five leaves": root,
     f"From alpha {strength(low):g}: four leaves": without_low,
     f"From alpha {strength(high):g}: two leaves": without_high,
     f"From alpha {strength(without_high):g}: one leaf": toy["y"].tolist(),
@@ -797,24 +803,25 @@ show(
 # %% tags=["hide-input"]
 from treelab.course import illustrations
 
-alphas = pd.Index(np.linspace(0, 125, 126), name="alpha, the penalty per leaf")
+alphas = pd.Index(np.linspace(0, 32, 33), name="alpha, the penalty per leaf")
 costs = pd.DataFrame(index=alphas)
-for row in subtrees.itertuples():
-    costs[f"{row.leaves} leaves" if row.leaves > 1 else "1 leaf"] = row.SSE + alphas * row.leaves
-bends = [strength(low), strength(high), strength(without_high)]
+for row in subtrees.query("leaves > 1").itertuples():
+    costs[f"{row.leaves} leaves"] = row.SSE + alphas * row.leaves
+bends = [strength(low), strength(high)]
 show(
-    illustrations.cheapest_lines(costs, "cost: SSE + alpha × leaves", top=330, bends=bends),
+    illustrations.cheapest_lines(costs, "cost: SSE + alpha × leaves", top=160, bends=bends),
     "cost-of-each-subtree",
     title="As alpha rises, smaller subtrees take over",
     caption="Each subtree's cost is a straight line, whose slope is its number of leaves. The "
-    "lowest, drawn thick, changes at each weakest link's strength. The line for three leaves is never lowest.",
-    alt="Five rising lines. The steepest is lowest only at the far left; then ever flatter lines "
-    "take over, ending with the single leaf.",
+    "lowest, drawn thick, changes at each weakest link's strength. Three leaves are never "
+    "cheapest. The single leaf takes over far to the right of this picture.",
+    alt="Four rising lines. The steepest, for five leaves, is lowest only at the far left. The "
+    "line for four leaves takes over, and then that for two.",
 )
 
 # %% [markdown] tags=["quick-question"]
-# **Quick question.** Look at the first panel of the collapsing tree. Suppose that `inner` were
-# weaker than `high`. What would the path gain?
+# **Quick question.** Suppose that `inner`, the toy tree's deepest split, were weaker than `high`,
+# the branch that holds it. Which extra subtree would be on the path?
 #
 # <details><summary>A subtree with three leaves</summary>
 #
@@ -822,7 +829,7 @@ show(
 # weaker than the links inside it.
 #
 # </details>
-# <details><summary>Nothing: it would have the same sizes</summary>
+# <details><summary>None: it would have the same sizes</summary>
 #
 # No. Only one leaf would vanish when `inner` went, and `high` would follow later.
 #
@@ -843,6 +850,7 @@ show(
 toy_tree = tl.RegressionTree(cp=0, min_samples_split=2)
 toy_tree.fit(toy[["x"]], toy["y"])
 print(f"the root's SSE is {sse(toy['y']):.0f}")
+print("the default cp is", tl.RegressionTree().cp)
 path = toy_tree.pruning_path().set_index("leaves")
 path[["alpha", "cp", "rel_error"]].round(3)
 
@@ -853,7 +861,8 @@ path[["alpha", "cp", "rel_error"]].round(3)
 # row, $108 / 146 = 0.740$.
 #
 # It is `cp` that treelab's trees take as a setting. They grow as far as their limits allow, and
-# then prune at that value. This is why we have been writing `cp=0`.
+# then prune at that value. The default is 0.01, which drops any branch that saves less than that
+# share of the root's error per extra leaf. This is why we have been writing `cp=0`.
 #
 # scikit-learn uses a third scale. It works with the SSE divided by the number of rows $n$, so its
 # `ccp_alpha` is $\alpha / n$.
@@ -921,7 +930,8 @@ print(alphas.head(3).round(1).to_string())
 # $$ m = \sqrt{65.5 \times 172.5} = 106.3 . $$
 #
 # This is the **geometric mean** of the two ends. It is 1.62 times the lower end, and the upper end
-# is 1.62 times it.
+# is 1.62 times it. (The first row of a path has no upper end, and is scored as the root alone. The
+# last starts at zero, and is scored there.)
 
 # %%
 alpha = np.sqrt(alphas[4] * alphas[3])
@@ -950,10 +960,10 @@ doubled = ([14, 14], ([8, 8, 8, 8], [14, 14]))
 print(f"strength {strength(high):.0f}, doubled {strength(doubled):.0f}")
 
 # %% [markdown]
-# Twice the rows give twice the strength, 36 in place of 18. It works downwards too. With ten
-# folds, each round's tree sees nine tenths of the rows, so a real pattern has about nine tenths of
-# its strength there. The full alpha would prune that tree too hard. We shrink alpha by the same
-# share.
+# Twice the rows give twice the strength, 36 in place of 18. It works downwards too. For pruning,
+# ten folds are the custom. Each round's tree then sees nine tenths of the rows, so a real pattern
+# has about nine tenths of its strength there. The full alpha would prune that tree too hard. We
+# shrink alpha by the same share.
 
 # %%
 from treelab.course import RRandom
@@ -965,13 +975,15 @@ print(f"alpha {alpha:.1f} becomes {alpha * len(kept) / len(train):.1f}")
 
 # %% [markdown]
 # Each round prunes at $106.3 \times 144 / 160 = 95.7$. (`RRandom` is a seeded dealer of folds,
-# like `KFold`. It deals the ones behind the published results in the
-# [appendix](appendix_the_numbers.ipynb).)
+# like `KFold`. It deals as the language R does, so that the [appendix](appendix_the_numbers.ipynb)
+# can compare results.)
 #
 # #### Put it together
 #
 # The loop is the one that you know, with a pruning step added. `prune` returns a new tree, and it
-# takes a `cp`, so we divide the fold's alpha by the SSE of the fold's own root.
+# takes a `cp`, so we divide the fold's alpha by the SSE of the fold's own root. That SSE is also
+# about nine tenths of ours, so the two factors nearly cancel: every fold gets almost the same
+# `cp`.
 
 # %%
 losses = np.empty(len(train))
@@ -1036,18 +1048,7 @@ table.set_index("leaves")[columns].head(8).round(4)
 # worse than the root's training error, because each round's mean comes from other quadrats. It
 # drops to 0.6944, and then only wobbles, by less than its standard error. One could stop adding
 # leaves where it first rises, but a wobble may hide a lower point further on, as it does here.
-
-# %% tags=["hide-input"]
-show(
-    tl.plot_cp(table),
-    "biomass-cp-plot",
-    title="The 1-SE rule takes the first subtree under the dashed line",
-    caption="The whole cp table, drawn by tl.plot_cp. The band is one standard error either way.",
-    alt="Held-out error falls steeply and then stays nearly flat, while training error keeps "
-    "falling. The chosen subtree is where the flat stretch begins, well left of the minimum.",
-)
-
-# %% [markdown]
+#
 # On so flat a curve, the exact place of the minimum is mostly luck. The one-standard-error rule,
 # or **1-SE rule**, treats every subtree within one standard error of the minimum as good enough,
 # and takes the smallest of them.
@@ -1063,20 +1064,37 @@ print(f"treelab: {tl.one_se_rule(table)['leaves']:.0f} leaves")
 
 # %% [markdown]
 # The minimum is at 10 leaves, and sets a limit of $0.6673 + 0.0976 = 0.7649$. The first row that
-# is not above that limit has 4 leaves. The choice is made, so we prune, and turn to the test set.
+# is not above that limit has 4 leaves.
+
+# %% tags=["hide-input"]
+show(
+    tl.plot_cp(table),
+    "biomass-cp-plot",
+    title="The 1-SE rule takes the first subtree under the dashed line",
+    caption="The whole cp table, drawn by tl.plot_cp. The band is one standard error either way. "
+    "Each cp on the top axis is a short number inside its subtree's range.",
+    alt="Held-out error falls steeply and then stays nearly flat, while training error keeps "
+    "falling. The chosen subtree is where the flat stretch begins, well left of the minimum.",
+)
+
+# %% [markdown]
+# The choice is made, so we prune, and turn to the test set. For comparison we also score the
+# minimum, its neighbour, the unpruned tree and the tree of the first part.
 
 # %%
 leaf5_1se = leaf5_unpruned.prune(cp=chosen["cp"])
 print(f"1-SE tree: training {rmse(leaf5_1se, train):.3f}")
-for size in [leaf5_1se.n_leaves_, 11, leaf5_unpruned.n_leaves_]:
+for size in [leaf5_1se.n_leaves_, 10, 11, leaf5_unpruned.n_leaves_]:
     subtree = leaf5_unpruned.prune(leaves=size)
     print(f"{size} leaves: test {rmse(subtree, test):.3f}")
+print(f"chosen depth: test {rmse(depth_limited, test):.3f}")
 
 # %% [markdown]
-# The 1-SE tree has a training error of 2.160 and a test error of 2.600. That is a little better
-# than the deepest tree of the first part, from a tree small enough to read at a glance. But on
-# this test set it loses to the unpruned tree that it was cut from, at 2.541, and with hindsight 11
-# leaves would have scored 2.330. Is that bad luck, or is it typical? One survey cannot say.
+# The 1-SE tree has a training error of 2.160 and a test error of 2.600. It is small enough to read
+# at a glance, but on this test set it loses to the minimum, at 2.414, to the chosen depth, at
+# 2.381, and even to the unpruned tree, at 2.541. With hindsight, 11 leaves would have scored
+# 2.330. Is that bad luck, or is it typical? One survey cannot say, so the third part repeats the
+# comparison.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** Suppose that every `xstd` were twice as large, and `xerror` stayed as it is.
@@ -1100,319 +1118,6 @@ for size in [leaf5_1se.n_leaves_, 11, leaf5_unpruned.n_leaves_]:
 # </details>
 
 # %% [markdown]
-# ### Does pruning work?
-#
-# We go back to the fresh surveys. On each we grow a tree and take three rows of its cp table: the
-# last, which is the unpruned tree, the minimum, and the 1-SE choice.
-
-
-# %%
-def three_rows(table):
-    return {
-        "unpruned": table.iloc[-1],
-        "minimum": table.loc[table["xerror"].idxmin()],
-        "1-SE": tl.one_se_rule(table),
-    }
-
-
-# %% [markdown]
-# For each of the three trees we note its size and its test RMSE. We also keep, for later, the
-# `xerror` that the table claimed for it, and the test error on the same scale. (The root's mean
-# loss is the variance of the target, and `yield` hands back one result at a time.)
-
-
-# %%
-def race(seen, unseen, limits):
-    unpruned = fit_tree(seen, **limits)
-    table = tl.cp_table(unpruned, seen[predictors], seen["biomass"])
-    for rule, row in three_rows(table).items():
-        error = rmse(unpruned.prune(cp=row["cp"]), unseen)
-        yield {
-            "rule": rule,
-            "leaves": row["leaves"],
-            "RMSE": error,
-            "claimed": row["xerror"],
-            "delivered": error**2 / seen["biomass"].var(ddof=0),
-        }
-
-
-# %% [markdown]
-# The next function runs that on every survey. Its result has a row for each survey, so that we can
-# compare in pairs. First we try the loose limits, which leave the most to prune.
-
-
-# %%
-def race_all(limits):
-    results = []
-    for number, (seen, unseen) in enumerate(surveys):
-        for result in race(seen, unseen, limits):
-            results.append(result | {"survey": number})
-    return pd.DataFrame(results).pivot(index="survey", columns="rule")
-
-
-leaf2_race = race_all(leaf2)
-
-# %% [markdown]
-# For each rule we report the mean size, the mean test error, and on how many surveys it beat the
-# unpruned tree.
-
-
-# %%
-def report(results):
-    errors = results["RMSE"]
-    summary = pd.DataFrame({"leaves": results["leaves"].mean().round(1)})
-    summary["mean RMSE"] = errors.mean().round(3)
-    summary["beats unpruned"] = errors.lt(errors["unpruned"], axis=0).sum()
-    return summary
-
-
-report(leaf2_race)
-
-# %% [markdown]
-# This is a clean win. Pruned at the minimum, the tree beats the unpruned one on 100 surveys out of
-# 100, and the mean RMSE falls from 2.894 to 2.588. The 1-SE tree wins on 89, with less than a
-# tenth of the leaves.
-
-# %% tags=["hide-input"]
-show(
-    overfitting.paired(leaf2_race["RMSE"][["unpruned", "minimum"]], "test RMSE"),
-    "pruning-in-pairs",
-    title="Pruning a tree with tiny leaves nearly always helps",
-    caption="Each dot is one fresh survey. The tree may have leaves of two quadrats, and is "
-    "pruned at the minimum of its cp table.",
-    alt="A scatter of the pruned tree's test error against the unpruned tree's. Almost every "
-    "dot lies below the diagonal on which they would tie.",
-)
-
-# %% [markdown]
-# Now the limits that we used on our own survey, with at least five quadrats in a leaf.
-
-# %%
-leaf5_race = race_all(leaf5)
-errors = leaf5_race["RMSE"]
-print("minimum beats 1-SE:", (errors["minimum"] < errors["1-SE"]).sum())
-print("1-SE beats minimum:", (errors["1-SE"] < errors["minimum"]).sum())
-report(leaf5_race)
-
-# %% [markdown]
-# These limits already hold the tree back, so there is less to gain. The minimum still beats the
-# unpruned tree on 79 surveys. The 1-SE tree does so on 47, about half, so what we saw on our own
-# survey was nothing unusual. It gets close to the unpruned tree's error with 6.3 leaves in place
-# of 25.8.
-#
-# The 1-SE rule is not free. It loses to the minimum on 68 surveys and wins on 18; on the rest they
-# are the same tree. So take the minimum if you only want predictions. Take the 1-SE tree if
-# someone will read it, and a little accuracy is worth giving up for fewer leaves.
-
-# %% [markdown] tags=["quick-question"]
-# **Quick question.** Compare the two tables. Which of the three trees gained most from the larger
-# leaves?
-#
-# <details><summary>The 1-SE tree</summary>
-#
-# No. Its mean error hardly moved. Pruning had already removed most of the tiny leaves.
-#
-# </details>
-# <details><summary>The minimum</summary>
-#
-# No. Its mean error hardly moved. Pruning had already removed most of the tiny leaves.
-#
-# </details>
-# <details><summary>The unpruned tree</summary>
-#
-# Yes. The leaf size was its only defence against overfitting. A pruned tree depends much less on
-# the limits that it was grown with.
-#
-# </details>
-
-# %% [markdown]
-# ### Pruning against early stopping
-#
-# Now for the race that we promised. Give both methods the same alpha. Early stopping refuses a
-# split that gains less than alpha, and pruning removes a branch that saves less than alpha per
-# extra leaf. scikit-learn has both, on its scale of $\alpha / n$, so we can change that one
-# setting and nothing else.
-
-
-# %%
-def sklearn_rmse(seen, unseen, **penalty):
-    tree = DecisionTreeRegressor(random_state=0, **leaf5, **penalty)
-    tree.fit(seen[predictors], seen["biomass"])
-    missed_by = unseen["biomass"] - tree.predict(unseen[predictors])
-    return np.sqrt(np.mean(missed_by**2))
-
-
-# %% [markdown]
-# We try five values of alpha on every survey, each twice the one before.
-
-# %%
-duels = []
-for alpha in [5, 10, 20, 40, 80]:
-    for seen, unseen in surveys:
-        per_row = alpha / len(seen)
-        stopped = sklearn_rmse(seen, unseen, min_impurity_decrease=per_row)
-        pruned = sklearn_rmse(seen, unseen, ccp_alpha=per_row)
-        duels.append((alpha, stopped, pruned))
-
-# %% [markdown]
-# For each alpha, here are the mean test errors, and the number of surveys that each method won. On
-# the rest they tied.
-
-# %%
-duels = pd.DataFrame(duels, columns=["alpha", "early stopping", "pruning"])
-lead = duels["early stopping"] - duels["pruning"]
-means = duels.groupby("alpha").mean()
-duels["stopping won"] = lead < -1e-9
-duels["pruning won"] = lead > 1e-9
-wins = duels.groupby("alpha")[["stopping won", "pruning won"]].sum()
-means.round(3).join(wins)
-
-# %% tags=["hide-input"]
-ax = charts.lines(means, "mean test RMSE (biomass units)", log=True)
-ax.set_xticks(means.index)
-ax.set_xlabel("alpha (log scale)")
-show(
-    ax,
-    "pruning-and-early-stopping",
-    title="Too high an alpha hurts early stopping far more than pruning",
-    caption="Both methods on the same fresh surveys, with at least five quadrats in a leaf.",
-    alt="Two curves of test error against alpha. They run together at low values. At high ones "
-    "the curve for early stopping climbs steeply, while that for pruning rises only a little.",
-)
-
-# %% [markdown]
-# At its best alpha, early stopping is about as good as pruning: 2.557 against 2.550. At lower
-# values the two usually tie, and otherwise early stopping tends to be slightly ahead. Looking
-# further down can also find branches that only fit noise.
-#
-# The difference comes when alpha is too high. At 80, pruning wins 64 surveys and hardly ever
-# loses. As in XOR, the first splits of a biomass tree can be weaker than the ones that they lead
-# to, and early stopping never gets past them. So on these data pruning's merit is that it is
-# *forgiving*: it does well over a much wider range of alpha. That matters, because we never know
-# the best value.
-
-# %% [markdown] tags=["quick-question"]
-# **Quick question.** At the same alpha and the same limits, the two methods give different trees.
-# Which has more leaves?
-#
-# <details><summary>The one that stopped early</summary>
-#
-# No. Each of its splits gains more than alpha and so pays for its own leaf. Pruning keeps them
-# all.
-#
-# </details>
-# <details><summary>The pruned one</summary>
-#
-# Yes. It has all the splits of the other, and it also keeps a weak split when the splits below
-# make up for it.
-#
-# </details>
-# <details><summary>It could be either</summary>
-#
-# No. Each split that early stopping accepts pays for its own leaf, so pruning has no reason to
-# remove it.
-#
-# </details>
-
-# %% [markdown]
-# ### Can you quote the table's error?
-#
-# `xerror` comes from held-out rows, so it is tempting to report it as the error on new quadrats.
-# But we *chose* our row for its low `xerror`, and a low score is partly luck. The race recorded
-# what each table claimed and what each tree delivered. A positive gap means that the claim was too
-# good.
-
-# %%
-gaps = leaf5_race["delivered"] - leaf5_race["claimed"]
-gap = gaps["1-SE"]
-print(f"mean claim {leaf5_race['claimed']['1-SE'].mean():.3f}")
-print(f"mean gap {gap.mean():.3f}, SE {gap.sem():.3f}")
-print(f"standard deviation of the gap {gap.std():.3f}")
-print(f"too good on {(gap > 0).sum()} of {len(gap)} surveys")
-
-# %% [markdown]
-# The 1-SE row claims 0.721 on average, and its tree delivers 0.031 more. That is a small gap, and
-# with a standard error of 0.014 it is only roughly measured. The claim was too good on 56 of the
-# 100 surveys. On any one survey it can be much further off, either way: the gap has a standard
-# deviation of 0.138.
-#
-# Two things can tilt the claim. Choosing makes it too good. And the folds' trees have a tenth
-# fewer rows than the final tree, which can make it too gloomy. The unpruned row has only the
-# second effect, since nobody chose it, so we can estimate the first by comparing the two rows in
-# pairs.
-
-# %%
-of_choosing = gap - gaps["unpruned"]
-print(f"mean {of_choosing.mean():.4f}, SE {of_choosing.sem():.4f}")
-
-# %% [markdown]
-# That puts the effect of choosing at 0.0317, with a standard error of 0.0093. So a chosen row's
-# `xerror` is an optimistic claim, though here only slightly. The optimism can be much worse when
-# the candidates are many and the pattern is weak, as [lesson 6](06_tuning_and_honest_error.ipynb)
-# shows.
-
-# %% [markdown] tags=["quick-question"]
-# **Quick question.** You must report how well your pruned tree predicts. Which number is free of
-# the luck of the choice?
-#
-# <details><summary>The lowest <code>xerror</code> in the table</summary>
-#
-# No. It was picked for being the lowest, so good luck had a part in it.
-#
-# </details>
-# <details><summary>Its error on a test set that played no part in the choice</summary>
-#
-# Yes. It is still a noisy number, above all on a small test set, but nothing has tilted it.
-#
-# </details>
-# <details><summary>The chosen row's <code>rel_error</code></summary>
-#
-# No. That is a training error, the most optimistic of the three.
-#
-# </details>
-
-# %% [markdown]
-# ### All of it in one call
-#
-# Grow, cross-validate, apply the 1-SE rule, prune: `cp="1se"` does all four, and `cp="minimum"`
-# takes the minimum instead. Now that the method has been assessed, the test quadrats have done
-# their job, so we fit the final tree on the whole survey. The cp table is kept as `cp_table_`.
-
-# %%
-survey = tl.load_biomass()
-survey_folds = RRandom(2020).folds(len(survey))
-survey_1se = tl.RegressionTree(cp="1se", cv=survey_folds, **leaf5)
-survey_1se.fit(survey[predictors], survey["biomass"])
-for rule, row in three_rows(survey_1se.cp_table_).items():
-    print(f"{rule}: {row['leaves']:.0f} leaves")
-print(f"the fitted tree has {survey_1se.n_leaves_}")
-
-# %% [markdown]
-# Of 36 leaves, the minimum would keep 12, and the 1-SE rule keeps 8. You can leave `cv` out, and
-# treelab will deal ten folds itself.
-
-# %% [markdown] tags=["quick-question"]
-# **Quick question.** You score `survey_1se` on `test`. What kind of error is that?
-#
-# <details><summary>A test error, as before</summary>
-#
-# No. The name of the table has not changed, but this tree was fitted on the whole survey, those
-# quadrats included.
-#
-# </details>
-# <details><summary>A training error</summary>
-#
-# Yes. This tree has seen those quadrats. What we know about its error on new ones comes from
-# testing the method.
-#
-# </details>
-# <details><summary>A cross-validated error</summary>
-#
-# No. Cross-validation chose its size, but the final tree was fitted on every quadrat.
-#
-# </details>
-
-# %% [markdown]
 # ### Summary of pruning
 #
 # - Grow large and prune back, because a weak split may lead to strong ones.
@@ -1420,15 +1125,9 @@ print(f"the fitted tree has {survey_1se.n_leaves_}")
 #   again and again gives the cheapest subtree for every alpha.
 # - The cp table cross-validates one alpha for each subtree. The 1-SE rule takes the smallest
 #   subtree within one standard error of the minimum.
-# - On our surveys, pruning nearly always beat an unpruned tree with tiny leaves. The minimum
-#   predicted a little better than the 1-SE tree, and had more leaves.
 #
 # ### Pitfalls in pruning
 #
-# - **Keeping the unpruned tree.** Its lowest splits may fit nothing but noise, and they invite
-#   readers to believe them.
-# - **Quoting `rel_error` for new rows.** It is a training error. `xerror` is far closer, but it
-#   helped to choose the tree. Report a test score if you can.
 # - **Giving `cp_table` a tree with the default `cp`.** The path then stops at that value. Give the
 #   tree `cp=0`.
 # - **Typing in a rounded `cp`.** Each is the very edge of its range, so rounding it down gives the
@@ -1465,36 +1164,6 @@ def solution():
 
 with folded():
     check("4.1", solution())
-
-# %% [markdown]
-# ### Exercise 4.2 ★★ What does the table claim?
-#
-# A share of the root's error means little to an ecologist. What RMSE, in units of biomass, does
-# `table` claim for the 1-SE tree on held-out quadrats? Work it out from `table` and `y` alone, to
-# three decimals. Remember that it is only a claim, from the same folds that chose the tree.
-#
-# <details><summary>Hint</summary>
-#
-# Undo the division by the root's error. Then turn what you have into an RMSE.
-#
-# </details>
-
-# %%
-claimed_rmse = ...
-check("4.2", claimed_rmse)
-
-
-# %% tags=["hide-cell"]
-# Solution to exercise 4.2
-def solution():
-    # These folds also chose the tree, so the claim is a bit optimistic.
-    mean_loss = tl.one_se_rule(table)["xerror"] * sse(y) / len(y)
-    print(f"{np.sqrt(mean_loss):.3f}")
-    return np.sqrt(mean_loss)
-
-
-with folded():
-    check("4.2", solution())
 
 # %% [markdown]
 # ### Exercise 4.3 ★★ The best subtree at an alpha
@@ -1563,6 +1232,359 @@ with folded():
     check("4.4", solution)
 
 # %% [markdown]
+# ## Part 3. Does pruning work?
+#
+# This part needs the cells above to have been run.
+#
+# ### Pruned against unpruned
+#
+# We go back to the fresh surveys. On each we grow a tree and take three rows of its cp table: the
+# last, which is the unpruned tree, the minimum, and the 1-SE choice.
+
+
+# %%
+def three_rows(table):
+    return {
+        "unpruned": table.iloc[-1],
+        "minimum": table.loc[table["xerror"].idxmin()],
+        "1-SE": tl.one_se_rule(table),
+    }
+
+
+# %% [markdown]
+# The folded cell defines two functions. `try_pruning` does that on every survey, and notes each
+# tree's size and test RMSE. `report` gives the means, and counts the surveys on which each tree
+# beat the unpruned one.
+
+
+# %% tags=["hide-input"]
+def try_pruning(limits):
+    results = []
+    for number, (seen, unseen) in enumerate(surveys):
+        unpruned = fit_tree(seen, **limits)
+        table = tl.cp_table(unpruned, seen[predictors], seen["biomass"])
+        root_loss = seen["biomass"].var(ddof=0)
+        for rule, row in three_rows(table).items():
+            error = rmse(unpruned.prune(cp=row["cp"]), unseen)
+            results.append({
+                "survey": number,
+                "rule": rule,
+                "leaves": row["leaves"],
+                "RMSE": error,
+                "claimed": row["xerror"],
+                "real": error**2 / root_loss,
+            })
+    return pd.DataFrame(results).pivot(index="survey", columns="rule")
+
+
+def report(results):
+    errors = results["RMSE"]
+    summary = pd.DataFrame({"leaves": results["leaves"].mean().round(1)})
+    summary["mean RMSE"] = errors.mean().round(3)
+    summary["beats unpruned"] = errors.lt(errors["unpruned"], axis=0).sum()
+    return summary
+
+
+# %% [markdown]
+# First we try the loose limits, which leave the most to prune. Each survey is a row of the result,
+# so that we can compare in pairs.
+
+# %%
+leaf2_trials = try_pruning(leaf2)
+leaf2_trials["RMSE"].head(3).round(2)
+
+# %%
+at_minimum = leaf2_trials["RMSE"]["minimum"].head(len(pairs))
+n_wins = (at_minimum < pairs["chosen depth"]).sum()
+print(f"the minimum beats the chosen depth on {n_wins} of {len(pairs)}")
+print(len(leaf2_trials), "surveys in all")
+report(leaf2_trials)
+
+# %% [markdown]
+# This is a clean win. Pruned at the minimum, the tree beats the unpruned one on 100 surveys out of
+# 100, and the mean RMSE falls from 2.894 to 2.588. The 1-SE tree wins on 89, with less than a
+# tenth of the leaves. The minimum also beats the first part's chosen depth, on 23 of the 30
+# surveys where we tried that.
+
+# %% tags=["hide-input"]
+show(
+    overfitting.paired(leaf2_trials["RMSE"][["unpruned", "minimum"]], "test RMSE"),
+    "pruning-in-pairs",
+    title="With tiny leaves, pruning wins survey after survey",
+    caption="Each dot is one fresh survey. The tree may have leaves of two quadrats, and is "
+    "pruned at the minimum of its cp table.",
+    alt="A scatter of the pruned tree's test error against the unpruned tree's. The "
+    "dots lie below the diagonal on which they would tie.",
+)
+
+# %% [markdown]
+# Now the limits that we used on our own survey, with at least five quadrats in a leaf.
+
+# %%
+leaf5_trials = try_pruning(leaf5)
+errors = leaf5_trials["RMSE"]
+print("minimum beats 1-SE:", (errors["minimum"] < errors["1-SE"]).sum())
+print("1-SE beats minimum:", (errors["1-SE"] < errors["minimum"]).sum())
+report(leaf5_trials)
+
+# %% [markdown]
+# These limits already hold the tree back, so there is less to gain. The minimum still beats the
+# unpruned tree on 79 surveys. The 1-SE tree does so on 47, about half, so what we saw on our own
+# survey was nothing unusual. It gets close to the unpruned tree's error with 6.3 leaves in place
+# of 25.8.
+#
+# The 1-SE rule is not free. It loses to the minimum on 68 surveys and wins on 18; on the rest they
+# are the same tree. So take the minimum if you only want predictions. Take the 1-SE tree if
+# someone will read it, and a little accuracy is worth giving up for fewer leaves.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** Compare the two tables. Which of the three trees gained most from the larger
+# leaves?
+#
+# <details><summary>The 1-SE tree</summary>
+#
+# No. Its mean error hardly moved. Pruning had already removed most of the tiny leaves.
+#
+# </details>
+# <details><summary>The minimum</summary>
+#
+# No. Its mean error hardly moved. Pruning had already removed most of the tiny leaves.
+#
+# </details>
+# <details><summary>The unpruned tree</summary>
+#
+# Yes. The leaf size was its only defence against overfitting. A pruned tree depends much less on
+# the limits that it was grown with.
+#
+# </details>
+
+# %% [markdown]
+# ### Pruning against early stopping
+#
+# Is pruning better than stopping early? Give both methods the same alpha. Early stopping refuses a
+# split that gains less than alpha, and pruning removes a branch that saves less than alpha per
+# extra leaf. scikit-learn has both, on its scale of $\alpha / n$, so we can change that one
+# setting and nothing else. It is quicker on plain arrays, in which our first two columns are the
+# predictors and the third is the biomass.
+
+
+# %%
+def sklearn_rmse(seen, unseen, **penalty):
+    tree = DecisionTreeRegressor(random_state=0, **leaf5, **penalty)
+    tree.fit(seen[:, :2], seen[:, 2])
+    missed_by = unseen[:, 2] - tree.predict(unseen[:, :2])
+    return np.sqrt(np.mean(missed_by**2))
+
+
+# %% [markdown]
+# We try five values of alpha on every survey, each twice the one before.
+
+# %%
+scores = []
+for survey in surveys:
+    seen, unseen = (quadrats.to_numpy() for quadrats in survey)
+    for alpha in [5, 10, 20, 40, 80]:
+        per_row = alpha / len(seen)
+        stopped = sklearn_rmse(seen, unseen, min_impurity_decrease=per_row)
+        pruned = sklearn_rmse(seen, unseen, ccp_alpha=per_row)
+        scores.append((alpha, stopped, pruned))
+
+# %% [markdown]
+# For each alpha, here are the mean test errors, and the number of surveys that each method won. On
+# the rest they tied.
+
+# %%
+scores = pd.DataFrame(scores, columns=["alpha", "early stopping", "pruning"])
+lead = scores["early stopping"] - scores["pruning"]
+means = scores.groupby("alpha").mean()
+scores["stopping won"] = lead < -1e-9
+scores["pruning won"] = lead > 1e-9
+wins = scores.groupby("alpha")[["stopping won", "pruning won"]].sum()
+means.round(3).join(wins)
+
+# %% tags=["hide-input"]
+ax = charts.lines(means, "mean test RMSE (biomass units)", log=True)
+ax.set_xticks(means.index)
+ax.set_xlabel("alpha (log scale)")
+show(
+    ax,
+    "pruning-and-early-stopping",
+    title="Too high an alpha hurts early stopping far more than pruning",
+    caption="Both methods on the same fresh surveys, with at least five quadrats in a leaf.",
+    alt="Two curves of test error against alpha. They run together at low values. At high ones "
+    "the curve for early stopping climbs steeply, while that for pruning rises only a little.",
+)
+
+# %% [markdown]
+# At its best alpha, early stopping is about as good as pruning: 2.557 against 2.550. At lower
+# values the two usually tie, and otherwise early stopping tends to be slightly ahead. Pruning
+# sometimes keeps a weak split for the sake of lower ones that only fit noise.
+#
+# The difference comes when alpha is too high. At 80, pruning wins 64 surveys and hardly ever
+# loses. As in XOR, the first splits of a biomass tree can be weaker than the ones that they lead
+# to, and early stopping never gets past them. So on these data pruning's merit is that it is
+# *forgiving*: it does well over a much wider range of alpha. That matters, because we never know
+# the best value.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** At the same alpha and the same limits, the two methods give different trees.
+# Which has more leaves?
+#
+# <details><summary>The one that stopped early</summary>
+#
+# No. Each of its splits gains more than alpha and so pays for its own leaf. Pruning keeps them
+# all.
+#
+# </details>
+# <details><summary>The pruned one</summary>
+#
+# Yes. It has all the splits of the other, and it also keeps a weak split when the splits below
+# make up for it.
+#
+# </details>
+# <details><summary>It could be either</summary>
+#
+# No. Each split that early stopping accepts pays for its own leaf, so pruning has no reason to
+# remove it.
+#
+# </details>
+
+# %% [markdown]
+# ### Can you quote the table's error?
+#
+# `xerror` comes from held-out rows, so it is tempting to report it as the error on new quadrats.
+# But we *chose* our row for its low `xerror`, and a low score is partly luck. `try_pruning` also
+# noted each row's claimed `xerror`, and its tree's real error on the test quadrats, on the same
+# scale. The gap is the real error minus the claim.
+
+# %%
+gaps = leaf5_trials["real"] - leaf5_trials["claimed"]
+claims = pd.DataFrame({"claimed": leaf5_trials["claimed"].mean()})
+claims["real"] = leaf5_trials["real"].mean()
+claims["gap"] = gaps.mean()
+claims["SE of the gap"] = gaps.sem()
+print(f"minimum: standard deviation {gaps['minimum'].std():.3f}")
+claims.round(3)
+
+# %% [markdown]
+# Nobody chose the unpruned row, and on average its claim is about right. The two chosen rows both
+# claim a little less error than their trees really make. For the minimum, the claim is 0.673 and
+# the gap is 0.022, too small to be measured well with a standard error of 0.013.
+#
+# So the optimism of choosing is slight here. On any one survey chance matters more, in either
+# direction: the minimum's gap has a standard deviation of 0.126. The optimism can be much worse
+# when the candidates are many and the pattern is weak, as
+# [lesson 6](06_tuning_and_honest_error.ipynb) shows.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** You must report how well your pruned tree predicts. Which number is free of
+# the luck of the choice?
+#
+# <details><summary>The lowest <code>xerror</code> in the table</summary>
+#
+# No. It was picked for being the lowest, so good luck had a part in it.
+#
+# </details>
+# <details><summary>Its error on a test set that played no part in the choice</summary>
+#
+# Yes. It is still a noisy number, above all on a small test set, but nothing has tilted it.
+#
+# </details>
+# <details><summary>The chosen row's <code>rel_error</code></summary>
+#
+# No. That is a training error, the most optimistic of the three.
+#
+# </details>
+
+# %% [markdown]
+# ### All of it in one call
+#
+# Grow, cross-validate, apply the 1-SE rule, prune: `cp="1se"` does all four, and `cp="minimum"`
+# takes the minimum instead. Now that the method has been assessed, the test quadrats have done
+# their job, so we fit the final tree on the whole survey. The cp table is kept as `cp_table_`.
+
+# %%
+survey = tl.load_biomass()
+survey_folds = RRandom(2020).folds(len(survey))
+survey_1se = tl.RegressionTree(cp="1se", cv=survey_folds, **leaf5)
+survey_1se.fit(survey[predictors], survey["biomass"])
+for rule, row in three_rows(survey_1se.cp_table_).items():
+    print(f"{rule}: {row['leaves']:.0f} leaves")
+print(f"the fitted tree has {survey_1se.n_leaves_}")
+
+# %% [markdown]
+# Of 36 leaves, the minimum would keep 12, and the 1-SE rule keeps 8. You can leave `cv` out, and
+# treelab will deal ten folds itself.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** You score `survey_1se` on `test`. What kind of error is that?
+#
+# <details><summary>A test error, as before</summary>
+#
+# No. The name of the table has not changed, but this tree was fitted on the whole survey, those
+# quadrats included.
+#
+# </details>
+# <details><summary>A training error</summary>
+#
+# Yes. This tree has seen those quadrats. What we know about its error on new ones comes from
+# testing the method.
+#
+# </details>
+# <details><summary>A cross-validated error</summary>
+#
+# No. Cross-validation chose its size, but the final tree was fitted on every quadrat.
+#
+# </details>
+
+# %% [markdown]
+# ### Summary of the comparisons
+#
+# - On our surveys, pruning nearly always beat an unpruned tree with tiny leaves. The minimum
+#   predicted a little better than the 1-SE tree, and had more leaves.
+# - At its best alpha, early stopping did about as well. It suffered far more from too high a one.
+# - `cp="1se"` and `cp="minimum"` grow, cross-validate and prune in one call.
+#
+# ### Pitfalls in using a pruned tree
+#
+# - **Keeping the unpruned tree.** Its lowest splits may fit nothing but noise, and they invite
+#   readers to believe them.
+# - **Quoting `rel_error` for new rows.** It is a training error. `xerror` is far closer, but it
+#   helped to choose the tree. Report a test score if you can.
+#
+# ### Exercises on using a pruned tree
+
+# %% [markdown]
+# ### Exercise 4.2 ★★ What does the table claim?
+#
+# A share of the root's error means little to an ecologist. What RMSE, in units of biomass, does
+# `table` claim for the 1-SE tree on held-out quadrats? Work it out from `table` and `y` alone, to
+# three decimals. Remember that it is only a claim, from the same folds that chose the tree.
+#
+# <details><summary>Hint</summary>
+#
+# Undo the division by the root's error. Then turn what you have into an RMSE.
+#
+# </details>
+
+# %%
+claimed_rmse = ...
+check("4.2", claimed_rmse)
+
+
+# %% tags=["hide-cell"]
+# Solution to exercise 4.2
+def solution():
+    # These folds also chose the tree, so the claim is a bit optimistic.
+    mean_loss = tl.one_se_rule(table)["xerror"] * sse(y) / len(y)
+    print(f"{np.sqrt(mean_loss):.3f}")
+    return np.sqrt(mean_loss)
+
+
+with folded():
+    check("4.2", solution())
+
+# %% [markdown]
 # ### Exercise 4.8 ★★ Prune a tree for the penguins
 #
 # Predict the penguins' body mass from the three measurements below. Grow a tree with `cp=0` and
@@ -1616,6 +1638,31 @@ with folded():
 #
 # - The gap in `xerror` is set against `xstd`.
 # - The gain is a simpler tree. There is no claim that it predicts better.
+#
+# </details>
+
+# %% [markdown]
+# ### Exercise 4.9 ★ One survey against many
+#
+# On our own test set, the unpruned tree beat the 1-SE tree. A colleague concludes that pruning
+# does harm. Reply in two or three sentences, using this part's results.
+
+# %% [markdown] tags=["your-answer"]
+# *Your answer here.*
+
+# %% [markdown] tags=["model-answer"]
+# <details><summary>Model answer</summary>
+#
+# One small test set shows only what happened once. Over fresh surveys with the same limits, each
+# of those two trees won about half the time, and the 1-SE tree had about a quarter of the leaves.
+# Pruning at the minimum beat the unpruned tree on most surveys, and with tiny leaves both rules
+# did.
+#
+# Look for:
+#
+# - One comparison is set against many paired ones.
+# - The 1-SE rule is told apart from the minimum.
+# - What pruning gains depends on the limits that the tree was grown with.
 #
 # </details>
 

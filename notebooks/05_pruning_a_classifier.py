@@ -25,7 +25,7 @@
 # - read it as a diagram and as rules, and check which of those rules to trust;
 # - explain what it does with a missing value.
 #
-# Allow about 90 minutes, exercises included.
+# Allow about 90 minutes, exercises included. The three-star exercise and the aside are extra.
 #
 # ## A tree that is too large
 #
@@ -46,7 +46,9 @@ y = train["survived"]
 
 # %% [markdown]
 # As in [lesson 4](04_overfitting_and_pruning.ipynb), we begin by growing too much. Any node of 10
-# or more passengers may split, into leaves of at least a third of that.
+# or more passengers may split, into leaves of at least a third of that. We call this tree
+# `unpruned`, although even `cp=0` drops the branches that correct no mistake. We will see why
+# below.
 
 # %%
 unpruned = tl.ClassificationTree(cp=0, min_samples_split=10).fit(X, y)
@@ -61,15 +63,15 @@ show(
     pruning.skeleton(unpruned, unpruned, ax),
     "unpruned-titanic-tree",
     title="Nobody can learn much from 50 leaves",
-    caption="The shape of the unpruned tree, without its questions. Wide branches carry many "
+    caption="The shape of the unpruned tree, without its questions. Wide lines carry many "
     "passengers, and each leaf is marked with the class that it predicts.",
-    alt="A deep, tangled tree. A few thick branches near the root give way to many threads, "
+    alt="A deep, tangled tree. A few thick lines near the root give way to many threads, "
     "whose leaves alternate between died and survived.",
 )
 
 # %% [markdown]
-# It has 50 leaves and uses all 7 predictors. Here is what you must be to reach one of the deepest
-# leaves.
+# It has 50 leaves and uses all 7 predictors. Here are the conditions for reaching one of the
+# deepest leaves.
 
 # %%
 deepest = unpruned.rules().loc[unpruned.nodes()["depth"].idxmax()]
@@ -121,7 +123,8 @@ print(f"saved: {root_risk - mistakes}, or {1 - mistakes / root_risk:.3f}")
 # %% [markdown]
 # ## Choose a size
 #
-# With the risk settled, everything else is as it was for regression.
+# A held-out row's loss is now one if it is misclassified, and zero if not. Everything else is as
+# it was for regression.
 
 # %%
 from treelab.course import RRandom
@@ -148,7 +151,7 @@ print(f"error rate {chosen['xerror'] * root_risk / len(y):.1%}")
 
 # %% [markdown]
 # The minimum, at 9 leaves, sets a limit of 0.531. The subtree with 6 leaves has an `xerror` of
-# 0.525, so the rule takes that one. Multiply by the root's mistakes and divide by the passengers,
+# 0.525, so we take that one. Multiply by the root's mistakes and divide by the passengers,
 # and the table claims an error rate of 20.1% for it. The same folds chose the tree, so that claim
 # may be a little optimistic.
 #
@@ -157,7 +160,7 @@ print(f"error rate {chosen['xerror'] * root_risk / len(y):.1%}")
 # %% tags=["hide-input"]
 from treelab.course import slider
 
-subtrees = {cp: unpruned.prune(cp=cp) for cp in [0, 0.004, 0.01, 0.02, 0.022, 0.1]}
+subtrees = {cp: unpruned.prune(cp=cp) for cp in [0, 0.004, 0.01, 0.02, 0.1]}
 slider(
     lambda cp: pruning.on_the_path(unpruned, subtrees[cp], table),
     {cp: f"cp = {cp}: {tree.n_leaves_} leaves" for cp, tree in subtrees.items()},
@@ -171,8 +174,8 @@ slider(
 )
 
 # %% [markdown]
-# The folds are random, so the table is too. Here is the size that the rule picks under 20 other
-# shuffles of the same training set.
+# The folds are random, so the table is too. Here is the size that the 1-SE rule picks under 20
+# other shuffles of the same training set.
 
 # %%
 picks = []
@@ -183,7 +186,7 @@ counts = pd.Series(picks, name="leaves").value_counts()
 counts.sort_index().to_frame("shuffles").T
 
 # %% [markdown]
-# The rule always picked a small tree, and ours most often, but not every time. `cp_table` shuffles
+# It always picked a small tree, and ours most often, but not every time. `cp_table` shuffles
 # from the same seed unless you give it another, so your own runs will repeat.
 
 # %% [markdown] tags=["quick-question"]
@@ -208,20 +211,101 @@ counts.sort_index().to_frame("shuffles").T
 # </details>
 
 # %% [markdown]
+# ## What pruning removes
+#
+# With only two predictors we can see the pruned branches on a map. These are Edgar Anderson's iris
+# flowers, made famous by Ronald Fisher: three species, told apart here by their petals. We try a
+# high and a low `cp`, each with the default node sizes and with no limit on them.
+
+# %%
+iris = tl.load_iris()
+petals = iris[["petal_length", "petal_width"]]
+species = iris["species"]
+trees = {}
+for cp, size in [(0.1, 20), (0.001, 20), (0.1, 2), (0.001, 2)]:
+    model = tl.ClassificationTree(cp=cp, min_samples_split=size)
+    trees[cp, size] = model.fit(petals, species)
+    print(f"cp {cp}, min_samples_split {size}: {model.n_leaves_} leaves")
+
+# %% [markdown]
+# Lowering `cp` from 0.1 to 0.001 changes nothing by itself. The default node sizes only allow
+# further splits that correct no mistake, and those go at any `cp`. When nodes of any size may
+# split, the low `cp` keeps 7 leaves.
+
+# %% tags=["hide-input"]
+axes = charts.panels("cp = 0.1", "cp = 0.001", columns=1, size=(6.6, 6.4), sharex=True)
+tl.plot_partition(trees[0.1, 2], petals, species, axes[0])
+tl.plot_partition(trees[0.001, 2], petals, species, axes[1], key=False)
+axes[0].set_xlabel("")
+show(
+    axes,
+    "iris-partitions",
+    title="The extra boxes fence off a few flowers each",
+    caption="The iris petals, with nodes of any size, at a high cp and at a low one.",
+    alt="Two maps of petal length and width. In the first, each species has one box. In the "
+    "second, small extra boxes surround a few flowers where two species meet.",
+)
+
+# %% [markdown]
+# Each species gets a union of rectangles. One slanting line would part versicolor from virginica
+# nearly as well, but a tree can only build such a border out of steps, and the last steps rest on
+# very few flowers.
+
+# %%
+low_cp = trees[0.001, 2]
+print("flowers in each leaf:", sorted(low_cp.rules()["n"]))
+path = tl.cp_table(low_cp, petals, species).set_index("leaves")
+root_mistakes = low_cp.nodes().loc[0, "risk"]
+mistakes = path.loc[[3, 7], ["rel_error", "xerror"]] * root_mistakes
+mistakes.set_axis(["training mistakes", "held-out mistakes"], axis=1)
+
+# %% [markdown]
+# A leaf built around a stray row or two is a **noise island**. With the extra boxes, the training
+# mistakes fall from 6 to 1. But the training error, also called the **apparent error**, is no
+# estimate of the error on new flowers. On held-out rows the mistakes fall only from 9 to 7.
+# Training promised five fewer; held-out rows show two, which is too few to say that the boxes help
+# at all.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** This tree was grown to the end, and still gets one training flower wrong. How
+# can that be?
+#
+# <details><summary>The penalty pruned its leaf away</summary>
+#
+# No. At this `cp` a leaf costs a tenth of a mistake, so a small branch that corrected the flower
+# would have stayed.
+#
+# </details>
+# <details><summary>Another species has a flower with the very same petals</summary>
+#
+# Yes. No question can part two rows with the same predictors. Where there are no such twins, a
+# tree can reach a training error of zero.
+#
+# </details>
+# <details><summary>A tree cannot draw a slanting border</summary>
+#
+# No. With enough small steps it can fence off any flower that differs from its neighbours.
+#
+# </details>
+
+# %% [markdown]
 # ## Read the tree
 #
-# This is the tree that we keep, and that [lesson 6](06_tuning_and_honest_error.ipynb) will score.
+# Back to the Titanic. This is the tree that we keep, and that
+# [lesson 6](06_tuning_and_honest_error.ipynb) will score. We draw it with
+# `tl.plot_tree(tree, event="survived")`, so that every box gives the probability of the same
+# class.
 
 # %%
 tree = unpruned.prune(cp=chosen["cp"])
 
 # %% tags=["hide-input"]
 show(
-    tl.plot_tree(tree),
+    tl.plot_tree(tree, event="survived"),
     "pruned-titanic-tree",
     title="This tree asks women their ticket class, and men their age",
-    caption="The 1-SE tree for this training set. Each box gives its predicted class, with that "
-    "class's share of its passengers. A passenger who answers yes goes left.",
+    caption="The 1-SE tree for this training set. Each box gives the share of its passengers who "
+    "survived, and each leaf its prediction. A passenger who answers yes goes left.",
     alt="The root asks about sex. Women in first or second class mostly survived; in third class "
     "the tree asks about the fare. Most men died, except young boys with few siblings.",
 )
@@ -244,8 +328,16 @@ rules[["prediction", "P(died)", "P(survived)", "n", "cover"]].round(2)
 #   surviving. Some programs print only one of the two.
 # - *How far is it from a coin toss?* The leaf for women in third class with lower fares says
 #   "survived", but only at 0.55.
-# - *How many rows stand behind it?* The rule for boys with many siblings rests on 13 children, so
-#   one child more or less among the survivors would move it a long way.
+# - *How many rows stand behind it?* The rule for boys with many siblings rests on 13 passengers,
+#   so one survivor more or less would move it a long way.
+#
+# For new rows, `predict` gives the class and `predict_proba` the probabilities, with a column for
+# each of `classes_`. Here is a woman in first class.
+
+# %%
+woman = X[(X["sex"] == "female") & (X["pclass"] == "1st")].head(1)
+print("prediction:", tree.predict(woman)[0])
+pd.DataFrame(tree.predict_proba(woman), columns=tree.classes_).round(2)
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** Among women in third class, those with the *higher* fares nearly all died.
@@ -268,8 +360,8 @@ rules[["prediction", "P(died)", "P(survived)", "n", "cover"]].round(2)
 # ## Which parts can you trust?
 #
 # It is tempting to sum the tree up as "women and young boys". But it came from one train/test
-# split. Let us make 50 others, and run the whole procedure on each: `cp="1se"` grows,
-# cross-validates and prunes.
+# split. Let us make 50 others, which we call *repeats*, and run the whole procedure on each:
+# `cp="1se"` grows, cross-validates and prunes.
 #
 # These repeats draw on all the passengers, our test set included. So we only look, and we will not
 # change our tree for anything that we see.
@@ -279,10 +371,10 @@ from sklearn.model_selection import train_test_split
 
 passengers = tl.load_titanic()
 fates = passengers["survived"]
-splits = []
+pairs = []
 for seed in range(50):
     pair = train_test_split(passengers, stratify=fates, random_state=seed)
-    splits.append(pair)
+    pairs.append(pair)
 
 # %% [markdown]
 # Each pair is a training set and a test set. We fit a tree to each training set, and count the
@@ -296,12 +388,12 @@ def fit_1se(rows, **settings):
     return model.fit(rows[X.columns], rows["survived"])
 
 
-repeats = [fit_1se(seen) for seen, _ in splits]
+repeats = [fit_1se(seen) for seen, _ in pairs]
 asked = pd.concat(t.nodes()["feature"].drop_duplicates() for t in repeats)
 print(asked.value_counts().to_dict())
 
 # %% [markdown]
-# All 50 trees ask about sex, and 48 about ticket class. Age is less sure of its place. To check
+# All 50 trees ask about sex, and 48 about ticket class. Only 32 ask about age. To check
 # the story of the boys, we look for a rule that asks a male passenger's age.
 
 
@@ -326,20 +418,21 @@ print(f"{count} of {len(repeats)} ask males their age")
 # ### A large leaf is an average
 #
 # The last rule, for men and older boys, covers most of the passengers. Can we at least rely on
-# that one? In each repeat, take the largest leaf, and see what became of the *test* passengers who
-# land in it.
+# that one? In each repeat, take the largest leaf, which is that one or one much like it. `apply`
+# gives the leaf that each row reaches, so we can see what became of the *test* passengers who land
+# there.
 
 # %%
 shares = []
-for repeat, (_, unseen) in zip(repeats, splits, strict=True):
-    largest = repeat.rules()["n"].idxmax()
-    inside = unseen[repeat.apply(unseen) == largest]
+for repeat, (_, unseen) in zip(repeats, pairs, strict=True):
+    leaf_sizes = repeat.rules()["n"]
+    inside = unseen[repeat.apply(unseen) == leaf_sizes.idxmax()]
     lived = inside["survived"] == "survived"
-    by_class = lived.groupby(inside["pclass"]).mean()
-    shares.append({"whole leaf": lived.mean(), **by_class})
+    by_class = lived.groupby(inside["pclass"]).mean().to_dict()
+    shares.append({"whole leaf": lived.mean()} | by_class)
 
 # %% [markdown]
-# `apply` gives the leaf that each row reaches. Here is the share who survived, averaged over the
+# Here is the share who survived, averaged over the
 # repeats.
 
 # %%
@@ -354,7 +447,7 @@ show(
     "inside-the-largest-leaf",
     title="One leaf, one probability, but very different chances",
     caption="The test passengers in each tree's largest leaf, all together and by ticket class. "
-    "Each dot is one train/test split.",
+    "Each dot is one repeat.",
     alt="Four rows of dots. The whole leaf's dots are bunched closely. First class lies well to "
     "the right of them, and second and third class a little to the left.",
 )
@@ -411,7 +504,8 @@ pd.crosstab(in_first["first_class"], y[men.index])
 # turned down the error rate. Pruning sees the finished branch, and can ask whether it changed any
 # decision. But if you want probabilities and not just decisions, that is the wrong question.
 # `prune_by="impurity"` makes the risk of a leaf its impurity times its number of rows, as in
-# scikit-learn.
+# scikit-learn. A held-out row's loss is then the squared error of its probabilities, so that a
+# confident mistake costs most.
 
 # %%
 by_impurity = tl.ClassificationTree(cp=0, prune_by="impurity")
@@ -419,17 +513,17 @@ print(by_impurity.fit(in_first, y[men.index]))
 
 # %% [markdown]
 # Now the difference between 65% and 85% is kept. Does that carry over to whole trees, pruned by
-# the 1-SE rule? We use the same train/test splits as before.
+# the 1-SE rule? We use the same repeats as before.
 
 # %%
-rivals = [fit_1se(seen, prune_by="impurity") for seen, _ in splits]
+rivals = [fit_1se(seen, prune_by="impurity") for seen, _ in pairs]
 for name, trees in {"error": repeats, "impurity": rivals}.items():
     count = sum(asks_males(t, "pclass") for t in trees)
     print(f"by {name}: {count} of {len(trees)} ask males their class")
 
 # %% [markdown]
 # Pruned by error, 2 of the 50 trees ask male passengers about their ticket class. Pruned by
-# impurity, 23 do. The split now has a chance, though like any other it must still earn its leaf.
+# impurity, 23 do.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** A disease is rare. A split finds a group in which one patient in five has it,
@@ -455,22 +549,24 @@ for name, trees in {"error": repeats, "impurity": rivals}.items():
 # %% [markdown]
 # ## The impurity of a whole tree
 #
-# To prune by impurity, we had to add up the impurities of the leaves. It matters that each is
-# weighted by its rows. Here is the subtree with just the split on sex.
+# Pruning by impurity needs one impurity for a whole tree. If each leaf is weighted by its rows, no
+# split can raise that total, so only the penalty prunes. A plain sum would not do. Compare the two
+# for the root alone, and after the split on sex.
 
 
 # %%
 def leaf_table(tree):
     rules = tree.rules()
     gini = 1 - rules["P(died)"] ** 2 - rules["P(survived)"] ** 2
-    return rules[["n", "cover"]].assign(gini=gini)
+    weighted = rules["cover"] * gini
+    return rules[["n", "cover"]].assign(gini=gini, weighted=weighted)
 
 
 for size in [1, 2]:
     leaves = leaf_table(unpruned.prune(leaves=size))
     print(leaves.round(3).to_string(index=False))
     print(f"plain sum {leaves['gini'].sum():.3f}")
-    print(f"weighted  {leaves['gini'] @ leaves['cover']:.3f}\n")
+    print(f"weighted  {leaves['weighted'].sum():.3f}\n")
 
 # %% [markdown]
 # The root's impurity is 0.472. A plain sum over the two leaves gives $0.394 + 0.312 = 0.706$. By
@@ -478,7 +574,14 @@ for size in [1, 2]:
 # terms. Weighted by cover, we get $0.352 \times 0.394 + 0.648 \times 0.312 = 0.341$, which is
 # lower than the root's.
 #
-# Is it always lower? Write $n$ for the number of training rows, and $n_m$ and $I(m)$ for the rows
+# In general, *each split lowers the weighted impurity by its gain per row, times its node's share
+# of the rows.* The gain per row is that of [lesson 1](01_titanic_gini_split.ipynb), and is never
+# negative.
+
+# %% [markdown] tags=["aside"]
+# <details><summary>Aside: why that holds</summary>
+#
+# Write $n$ for the number of training rows, and $n_m$ and $I(m)$ for the rows
 # and the impurity of leaf $m$. The tree's weighted impurity is
 #
 # $$ W = \sum_{\text{leaves } m} \frac{n_m}{n} I(m) . $$
@@ -492,25 +595,25 @@ for size in [1, 2]:
 #
 # $$ \frac{n_t}{n} \left[ I(t) - \frac{n_L}{n_t} I(L) - \frac{n_R}{n_t} I(R) \right] . $$
 #
-# The bracket is the parent's impurity less the weighted average of its children's, which is just
-# the gain from [lesson 1](01_titanic_gini_split.ipynb). So each split lowers $W$ by its gain,
-# times its node's share of the rows. Any tree is built from the root by one split after another,
-# and the root alone has $W = I(\text{root})$. Add up all the falls:
+# The bracket is the parent's impurity less the weighted average of its children's, which is the
+# gain per row. Any tree is built from the root by one split after another, and the root alone has
+# $W = I(\text{root})$. Add up all the falls:
 #
 # $$ W = I(\text{root}) - \sum_{\text{splits } t} \frac{n_t}{n} \, \text{gain}(t) . $$
 #
-# A gain is never negative, so no split can raise $W$. The penalty per leaf is then the only reason
-# to drop a split that gains anything.
-#
-# Let us check both sides on a small tree that knows only sex and ticket class. The `gain` column
-# of `nodes()` is already multiplied by $n_t$.
+# </details>
+
+# %% [markdown]
+# So a tree's weighted impurity is the root's, less all those falls. Let us check that on a small
+# tree that knows only sex and ticket class. The `gain` in `nodes()` is a total over the node's
+# rows, so dividing it by all the rows gives the fall.
 
 # %%
 small = tl.ClassificationTree(cp=0, prune_by="impurity")
 leaves = leaf_table(small.fit(X[["sex", "pclass"]], y))
 root_gini = 1 - (y.value_counts(normalize=True) ** 2).sum()
 falls = small.nodes()["gain"].dropna() / len(y)
-print(f"from the leaves: {leaves['gini'] @ leaves['cover']:.4f}")
+print(f"from the leaves: {leaves['weighted'].sum():.4f}")
 print(f"from the splits: {root_gini - falls.sum():.4f}")
 
 # %% [markdown]
@@ -518,12 +621,12 @@ print(f"from the splits: {root_gini - falls.sum():.4f}")
 # the rows that have the predictor. Those passengers are our next topic.
 
 # %% [markdown] tags=["quick-question"]
-# **Quick question.** Two splits have the same gain. One divides half of all the rows, and the
-# other a twentieth. How do their effects on the tree's weighted impurity compare?
+# **Quick question.** Two splits have the same gain per row. One divides half of all the rows, and
+# the other a twentieth. How do their effects on the tree's weighted impurity compare?
 #
 # <details><summary>They lower it equally</summary>
 #
-# No. Each gain is multiplied by its node's share of the rows.
+# No. Each gain per row is multiplied by its node's share of the rows.
 #
 # </details>
 # <details><summary>The second lowers it more</summary>
@@ -573,7 +676,8 @@ tree.surrogates(age_node)
 
 # %% [markdown]
 # Ours is the only one. A row with a missing value follows the first surrogate that it can answer,
-# and failing that, the larger side. `explain` shows how one passenger was routed.
+# and failing that, the larger side. `explain` shows how one passenger was routed, and `plot_tree`
+# draws the path if you pass the row as `highlight`.
 
 # %%
 passenger = men[men["age"].isna() & (men["sibsp"] > 3)].head(1)
@@ -581,11 +685,10 @@ tree.explain(passenger)
 
 # %% tags=["hide-input"]
 show(
-    tl.plot_tree(tree, highlight=passenger),
+    tl.plot_tree(tree, event="survived", highlight=passenger),
     "one-passengers-path",
     title="With no age on record, a large family marks him as a boy",
-    caption="The path of one passenger, drawn with highlight=. At the question about age, the "
-    "surrogate answered for him.",
+    caption="The path of one passenger. At the question about age, the surrogate answered for him.",
     alt="The pruned tree with one path in bold: not female, treated as a young boy, many "
     "siblings, and so predicted to have died.",
 )
@@ -621,84 +724,10 @@ rules.loc[rules["n_routed"] > 0, ["rule", "n", "n_routed"]]
 # </details>
 
 # %% [markdown]
-# ## What pruning removes
-#
-# With only two predictors we can see the pruned branches on a map. These are Edgar Anderson's iris
-# flowers, made famous by Ronald Fisher: three species, told apart here by their petals. We try a
-# high and a low `cp`, each with the default node sizes and with no limit on them.
-
-# %%
-iris = tl.load_iris()
-petals = iris[["petal_length", "petal_width"]]
-species = iris["species"]
-trees = {}
-for cp, size in [(0.1, 20), (0.001, 20), (0.1, 2), (0.001, 2)]:
-    model = tl.ClassificationTree(cp=cp, min_samples_split=size)
-    trees[cp, size] = model.fit(petals, species)
-    print(f"cp {cp}, min_samples_split {size}: {model.n_leaves_} leaves")
-
-# %% [markdown]
-# Lowering `cp` from 0.1 to 0.001 changes nothing by itself. The default node sizes only allow
-# further splits that correct no mistake, and those go at any `cp`. When nodes of any size may
-# split, the low `cp` keeps 7 leaves.
-
-# %% tags=["hide-input"]
-axes = charts.panels("cp = 0.1", "cp = 0.001", columns=1, size=(6.6, 6.4), sharex=True)
-tl.plot_partition(trees[0.1, 2], petals, species, axes[0])
-tl.plot_partition(trees[0.001, 2], petals, species, axes[1], key=False)
-show(
-    axes,
-    "iris-partitions",
-    title="The extra boxes fence off a few flowers each",
-    caption="The iris petals, with nodes of any size, at a high cp and at a low one.",
-    alt="Two maps of petal length and width. In the first, each species has one box. In the "
-    "second, small extra boxes surround a few flowers where two species meet.",
-)
-
-# %% [markdown]
-# Each species gets a union of rectangles. A linear classifier could part versicolor from virginica
-# with one slanting line, but a tree can only build such a border out of steps, and the last steps
-# rest on very few flowers.
-
-# %%
-low_cp = trees[0.001, 2]
-print("flowers in each leaf:", sorted(low_cp.rules()["n"]))
-path = tl.cp_table(low_cp, petals, species).set_index("leaves")
-root_mistakes = low_cp.nodes().loc[0, "risk"]
-mistakes = path.loc[[3, 7], ["rel_error", "xerror"]] * root_mistakes
-mistakes.set_axis(["training mistakes", "held-out mistakes"], axis=1)
-
-# %% [markdown]
-# A leaf built around a stray row or two is a **noise island**. With the extra boxes, the training
-# mistakes fall from 6 to 1. But the training error, also called the **apparent error**, is no
-# estimate of the error on new flowers: cross-validated, the same recipe makes 7 mistakes. The
-# small tree makes 9, and a gap of two flowers is too little to say which is better.
-
-# %% [markdown] tags=["quick-question"]
-# **Quick question.** This tree was grown to the end, and still gets one training flower wrong. How
-# can that be?
-#
-# <details><summary>The penalty pruned its leaf away</summary>
-#
-# No. At this `cp` a leaf costs a tenth of a mistake, so a small branch that corrected the flower
-# would have stayed.
-#
-# </details>
-# <details><summary>Another species has a flower with the very same petals</summary>
-#
-# Yes. No question can part two rows with the same predictors. Where there are no such twins, a
-# tree can reach a training error of zero.
-#
-# </details>
-# <details><summary>A tree cannot draw a slanting border</summary>
-#
-# No. With enough small steps it can fence off any flower that differs from its neighbours.
-#
-# </details>
-
-# %% [markdown]
 # ## Summary
 #
+# - Who survived? In this tree: most women, unless they were in third class, and few men, apart
+#   from young boys with few siblings. The part about the boys is the least sure.
 # - A classification tree grows by impurity, and is pruned by its count of mistakes unless you say
 #   otherwise. The cp table and the 1-SE rule work as they do for regression.
 # - Each leaf is a rule, with a cover and a probability for each class. That probability is an
@@ -714,8 +743,8 @@ mistakes.set_axis(["training mistakes", "held-out mistakes"], axis=1)
 #   and with which seed.
 # - **Reading a probability for the wrong class.** Look at the heading.
 # - **Trusting a small leaf.** Read `n` beside the probability.
-# - **Telling a story about every split.** First see whether it comes back on other train/test
-#   splits.
+# - **Telling a story about every split.** First see whether it comes back with other training
+#   rows.
 # - **Taking a missing split for a missing effect.** Ticket class mattered for men, although our
 #   tree never asks them.
 # - **Expecting a low `cp` to add splits.** The node sizes or the depth may have stopped growth

@@ -53,10 +53,10 @@ def titanic_training() -> tuple[pd.DataFrame, pd.Series]:
 
 
 def draws() -> Entries:
-    plots, birds, (X, y) = tl.load_biomass(), tl.load_penguins(), titanic_training()
-    sizes = len(tl.load_titanic()), len(birds), birds["body_mass"].count(), len(plots)
+    quadrats, birds, (X, y) = tl.load_biomass(), tl.load_penguins(), titanic_training()
+    sizes = len(tl.load_titanic()), len(birds), birds["body_mass"].count(), len(quadrats)
     yield "rows of Titanic, penguins, weighed penguins, biomass", sizes
-    yield "first plot: temperature, moisture, biomass", [*plots.iloc[0, :3]]
+    yield "first quadrat: temperature, moisture, biomass", [*quadrats.iloc[0, :3]]
     random = RRandom(4310)
     yield "seed 4310: two uniforms", [*random.uniform(2)]
     yield "seed 4310: then two normals", [*random.normal(2)]
@@ -72,9 +72,9 @@ def draws() -> Entries:
 
 
 def biomass() -> Entries:
-    plots, (train, test) = tl.load_biomass(), biomass_split()
+    quadrats, (train, test) = tl.load_biomass(), biomass_split()
     everything, training = (
-        (plots[PREDICTORS], plots["biomass"]),
+        (quadrats[PREDICTORS], quadrats["biomass"]),
         (train[PREDICTORS], train["biomass"]),
     )
 
@@ -105,16 +105,16 @@ def biomass() -> Entries:
         "1-SE tree: leaves, training and test RMSE",
         (pruned.n_leaves_, rmse(pruned, train), rmse(pruned, test)),
     )
-    table = tl.cp_table(large, *everything, cv=RRandom(2020).folds(len(plots)))
+    table = tl.cp_table(large, *everything, cv=RRandom(2020).folds(len(quadrats)))
     sizes = (
         table["leaves"].max(),
         table["leaves"][table["xerror"].idxmin()],
         tl.one_se_rule(table)["leaves"],
     )
-    yield "all plots: leaves unpruned, at the minimum, by 1-SE", sizes
+    yield "all quadrats: leaves unpruned, at the minimum, by 1-SE", sizes
 
     random = RRandom(717)
-    trees = tl.bootstrap(shallow, *everything, [random.resample(len(plots)) for _ in range(500)])
+    trees = tl.bootstrap(shallow, *everything, [random.resample(len(quadrats)) for _ in range(500)])
     roots = pd.DataFrame([tree.nodes().iloc[0] for tree in trees])
     cuts = roots.query("feature == 'temperature'")["threshold"]
     yield "bootstrap: share of roots on temperature", [len(cuts) / len(trees)]

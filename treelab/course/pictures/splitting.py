@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from treelab.course.charts import SOFT, panels
 from treelab.plots.style import ACCENT, FONT, GREY, INK, class_colour, name_axes, note, styled, tint
 
-MARKERS = "Xo^s"  # so that classes differ in shape as well as in colour
+MARKERS = "o^sD"  # so that classes differ in shape as well as in colour
 
 
 def class_dots(ax: Axes, x: Any, y: Any, classes: pd.Series, size: float = 90) -> Axes:
