@@ -228,7 +228,7 @@ for cp, size in [(0.1, 20), (0.001, 20), (0.1, 2), (0.001, 2)]:
     print(f"cp {cp}, min_samples_split {size}: {model.n_leaves_} leaves")
 
 # %% [markdown]
-# Lowering `cp` from 0.1 to 0.001 changes nothing by itself. The default node sizes only allow
+# Lowering `cp` a hundredfold changes nothing by itself. The default node sizes only allow
 # further splits that correct no mistake, and those go at any `cp`. When nodes of any size may
 # split, the low `cp` keeps 7 leaves.
 
