@@ -12,7 +12,7 @@
 #     language: python
 #     name: python3
 # ---
-# %% [markdown] unchecked={"75": "an estimate of working time", "90": "an estimate of working time"}
+# %% [markdown] unchecked={"60": "an estimate of working time", "90": "an estimate of working time"}
 # # Lesson 6. Tuning and honest error
 #
 # In [lesson 5](05_pruning_a_classifier.ipynb) we grew a tree that says who survived the Titanic.
@@ -24,10 +24,11 @@
 # - score a classifier by its decisions, by its ranking and by its probabilities;
 # - build an ROC curve by hand, and say what the area under it means;
 # - tune several settings at once by cross-validation;
-# - estimate a tuned tree's error in a way that the tuning cannot flatter.
+# - estimate a tuned tree's error in a way that the tuning cannot flatter;
+# - prepare data inside a pipeline, and check someone else's search.
 #
-# Part 1 is about scoring, and part 2 about tuning. Allow about 75 minutes for the first and 90
-# for the second, exercises included.
+# Part 1 is about scoring, part 2 about tuning, and part 3 about pipelines. Allow about 90 minutes
+# for each of the first two and 60 for the third, exercises included.
 #
 # ## Part 1. Scoring a tree
 #
@@ -59,11 +60,11 @@ tree = large.fit(X, train["survived"]).prune(leaves=6)
 
 # %% tags=["hide-input"]
 show(
-    tl.plot_tree(tree),
+    tl.plot_tree(tree, event="survived"),
     "tree-to-score",
     title="The tree that we will score has six leaves",
-    caption="The pruned Titanic tree. A leaf's probability of survival is the share of its "
-    "training passengers who survived.",
+    caption="The pruned Titanic tree. Each box gives the share of its training passengers who "
+    "survived. In a leaf, that share is the tree's probability of survival.",
     alt="The root asks about sex. Women in first or second class survived; in third class it "
     "depends on the fare. Men died, except young boys with few siblings.",
 )
@@ -127,7 +128,8 @@ show(
 # ### Accuracy: how often is it right?
 #
 # To turn a probability into a decision we need a **threshold**: predict the event when the
-# probability is above it. `predict` uses one half, the dashed line.
+# probability is above it. `predict` uses one half, the dashed line. (The `threshold` column of
+# `nodes()` is something else: a split's cut.)
 #
 # The two lines in the picture make four corners. Count the passengers in each.
 #
@@ -202,8 +204,8 @@ print(f"specificity {np.mean(~predicted[~survived]):.3f}")
 
 # %% [markdown]
 # On the whole test set, the tree finds 72.8% of the survivors and is right about 87.2% of the
-# victims. That is the other way round from our ten, who are enough to learn the arithmetic on but
-# far too few to judge a tree by.
+# victims. Among our ten, sensitivity was the higher of the two. They are enough to learn the
+# arithmetic on but far too few to judge a tree by.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** What are the two rates for the baseline, which says that everyone died?
@@ -303,7 +305,7 @@ every_threshold = rates(survived, chance, np.linspace(0, 1, 501))
 
 def draw(threshold):
     axes = charts.panels("The two rates", "The ROC curve", size=(7, 3.4))
-    places = {"sensitivity": 0.2, "false alarms": 0.2}
+    places = {"sensitivity": 0.57, "false alarms": 0.57}
     charts.lines(every_threshold[["false alarms", "sensitivity"]], "rate", axes[0], above=places)
     charts.mark(axes[0], "", x=threshold)
     scoring.roc(every_threshold.drop_duplicates(), axes[1])
@@ -314,7 +316,7 @@ def draw(threshold):
 
 slider(
     draw,
-    {t: f"threshold {t}" for t in [0, 0.07, 0.1, 0.5, 0.7, 0.92, 1]},
+    {t: f"threshold {t}" for t in [0.1, 0.5, 0.7, 1]},
     "threshold-trade-off",
     start=0.5,
     title="Fewer false alarms come at the cost of more misses",
@@ -326,7 +328,8 @@ slider(
 
 # %% [markdown]
 # We have only looked. If you want to *choose* a threshold, do it by cross-validation on the
-# training set, as part 2 does for other settings.
+# training set, as part 2 does for other settings. [Lesson 10](10_rare_events_and_costs.ipynb)
+# works one out from the costs of the two mistakes.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** You lower the threshold. What can happen to the two rates?
@@ -472,25 +475,27 @@ print(f"baseline: {brier_score_loss(survived, overall):.3f}")
 # ### Log loss: how surprised was it?
 #
 # The last score asks what probability the tree gave to *what really happened*. Call that $q$. For
-# a survivor it is the chance of survival, and for a victim it is one minus that. The penalty is
-# $-\ln q$: zero if the tree was certain and right, and larger the more it was surprised.
+# a survivor it is the chance of survival, and for a victim it is one minus that. The row's loss
+# is $-\ln q$, the surprise of [lesson 1](01_titanic_gini_split.ipynb) but, by custom, with the
+# natural logarithm. It is zero if the tree was certain and right, and larger the more it was
+# surprised.
 #
-# A died, as the tree expected: $q = 0.83$, and the penalty is $-\ln 0.83 = 0.186$. F died
-# although the tree was confident that she would live: $q = 0.07$, and the penalty is
+# A died, as the tree expected: $q = 0.83$, and the loss is $-\ln 0.83 = 0.186$. F died
+# although the tree was confident that she would live: $q = 0.07$, and the loss is
 # $-\ln 0.07 = 2.659$.
 
 # %%
 ten["q"] = np.where(ten["survived"], ten["chance"], 1 - ten["chance"])
-ten["penalty"] = -np.log(ten["q"])
-ten[["survived", "q", "penalty"]].round(3)
+ten["loss"] = -np.log(ten["q"])
+ten[["survived", "q", "loss"]].round(3)
 
 # %% [markdown]
-# The mean penalty is the **log loss**. Again, lower is better.
+# The mean loss is the **log loss**. Again, lower is better.
 
 # %%
 from sklearn.metrics import log_loss
 
-print(f"the ten:  {ten['penalty'].mean():.3f}")
+print(f"the ten:  {ten['loss'].mean():.3f}")
 print(f"test set: {log_loss(survived, chance):.3f}")
 print(f"baseline: {log_loss(survived, overall):.3f}")
 
@@ -502,26 +507,26 @@ print(f"baseline: {log_loss(survived, overall):.3f}")
 
 # %% tags=["hide-input"]
 q = pd.Index(np.linspace(0.01, 1, 200), name="probability given to what happened")
-penalties = pd.DataFrame({"Brier score": (1 - q) ** 2, "log loss": -np.log(q)}, index=q)
-ax = charts.lines(penalties, "penalty for one row", above={"Brier score": 0.04, "log loss": 0.25})
-charts.mark(ax, "passenger F", ten.loc["F", "q"], ten.loc["F", "penalty"])
+losses = pd.DataFrame({"Brier score": (1 - q) ** 2, "log loss": -np.log(q)}, index=q)
+ax = charts.lines(losses, "loss for one row", above={"Brier score": 0.04, "log loss": 0.25})
+charts.mark(ax, "passenger F", ten.loc["F", "q"], ten.loc["F", "loss"])
 show(
     ax,
     "two-penalties",
     title="Log loss is far harsher on a confident mistake",
     caption="What one row costs under each score. Confident mistakes are on the left.",
-    alt="Both curves are zero at the right. Towards the left, the Brier penalty rises gently to "
+    alt="Both curves are zero at the right. Towards the left, the squared error rises gently to "
     "one, while the log loss shoots upwards.",
 )
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** A leaf holds four training passengers, who all died. A test passenger lands
-# in it, and survived. What is her log loss penalty?
+# in it, and survived. What is her log loss?
 #
 # <details><summary>Infinite</summary>
 #
 # Yes. The leaf gave survival a probability of zero, and the logarithm of zero is minus infinity.
-# One such row can ruin the mean, as we will see in part 2.
+# One such row can ruin the mean, as we will see in part 3.
 #
 # </details>
 # <details><summary>One</summary>
@@ -531,7 +536,7 @@ show(
 # </details>
 # <details><summary>Small, since the leaf is small</summary>
 #
-# No. The penalty depends only on the probability. It does not know how few rows stood behind it.
+# No. The loss depends only on the probability. It does not know how few rows stood behind it.
 #
 # </details>
 
@@ -549,7 +554,7 @@ def six_scores(survived, chance):
         "sensitivity": np.mean(predicted[survived]),
         "specificity": np.mean(~predicted[~survived]),
         "AUC": roc_auc_score(survived, chance),
-        "Brier": brier_score_loss(survived, chance),
+        "Brier": np.mean((survived - chance) ** 2),
         "log loss": log_loss(survived, chance),
     })
 
@@ -572,7 +577,8 @@ def other_splits(rows):
 # %% [markdown]
 # For each, we grow a tree on the training set, prune it to at most six leaves, and score it on
 # the test set. Two small helpers serve for any model. `fit` trains a fresh copy, which `clone`
-# makes, with the event as a true-or-false target, and `score` gives its six scores on some rows.
+# makes, with the event as a true-or-false target, and `scores_of` gives its six scores on some
+# rows.
 
 # %%
 from sklearn.base import clone
@@ -582,7 +588,7 @@ def fit(model, rows):
     return clone(model).fit(rows[X.columns], rows["survived"] == "survived")
 
 
-def score(model, rows):
+def scores_of(model, rows):
     chance = model.predict_proba(rows[X.columns])[:, 1]
     return six_scores(rows["survived"] == "survived", chance)
 
@@ -590,14 +596,14 @@ def score(model, rows):
 # %%
 six_leaves = []
 for kept, held in other_splits(tl.load_titanic()):
-    six_leaves.append(score(fit(large, kept).prune(leaves=6), held))
+    six_leaves.append(scores_of(fit(large, kept).prune(leaves=6), held))
 spread = pd.DataFrame(six_leaves).agg(["min", "mean", "max"]).T
-spread.assign(ours=score(tree, test)).round(3)
+spread.assign(ours=scores_of(tree, test)).round(3)
 
 # %% [markdown]
-# The same method scores anywhere from 0.753 to 0.838 in accuracy, depending on who lands in which
-# set. Our own 0.817 is above the mean of 0.794, so our test set is a kind one. With a test set of
-# this size, do not make much of the second decimal place.
+# The same recipe scores anywhere from 0.753 to 0.838 in accuracy, depending on who lands in which
+# set. Our own 0.817 is above the mean of 0.794, so our train/test split was a lucky one. With a
+# test set of this size, do not make much of the second decimal place.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** Your model has an accuracy two hundredths above a colleague's. You each made
@@ -605,7 +611,7 @@ spread.assign(ours=score(tree, test)).round(3)
 #
 # <details><summary>Yours</summary>
 #
-# No. The table shows larger gaps than that between runs of one method.
+# No. The table shows larger gaps than that between runs of one recipe.
 #
 # </details>
 # <details><summary>They are equally good</summary>
@@ -643,10 +649,11 @@ spread.assign(ours=score(tree, test)).round(3)
 # - **Computing the AUC from `predict`.** Decisions give only one point of the curve. Use
 #   `predict_proba`.
 # - **Taking a high AUC for good probabilities.** It sees only their order.
+# - **Believing a leaf's certainty.** A pure leaf of a few rows does not make anything impossible.
 #
 # ### Exercises on scoring
 #
-# Exercises 6.1 to 6.3 need part 2, and come after it.
+# Exercises 6.1 to 6.3 belong to the later parts.
 #
 # ### Exercise 6.5 ★ Score the stump
 #
@@ -669,7 +676,7 @@ check("6.5", (stump_auc, stump_brier))
 # %% tags=["hide-cell"]
 # Solution to exercise 6.5
 def solution():
-    scores = score(tree.prune(leaves=2), test)
+    scores = scores_of(tree.prune(leaves=2), test)
     print(f"AUC {scores['AUC']:.3f}, Brier score {scores['Brier']:.3f}")
     return scores["AUC"], scores["Brier"]
 
@@ -750,7 +757,7 @@ with folded():
 # try several settings, score each by cross-validation, and keep a good one. We will tune for the
 # Brier score, and make every choice on the training set alone.
 #
-# This part needs the cells above to have been run. Allow about an hour and a half.
+# Run the cells above first.
 #
 # ### Prune for the score that you care about
 #
@@ -796,23 +803,22 @@ print(f"mean gap {np.mean(gaps):.4f}")
 # average. So that is how we will prune.
 
 # %% [markdown] tags=["quick-question"]
-# **Quick question.** A split parts a node into two leaves. A tenth of one survived, and a third
-# of the other. Which pruning can keep it?
+# **Quick question.** In one leaf, a fifth of the training passengers survived. What is their
+# Brier score?
 #
-# <details><summary>Pruning by error</summary>
+# <details><summary>A fifth</summary>
 #
-# No. Both leaves predict death, as their parent did, so the split corrects no mistake.
-#
-# </details>
-# <details><summary>Pruning by impurity</summary>
-#
-# Yes. The two shares differ, so the split lowers the impurity, and with it the training Brier
-# score.
+# No. That is the share of mistakes, since the leaf predicts that they all died.
 #
 # </details>
-# <details><summary>Neither</summary>
+# <details><summary>A fifth times four fifths</summary>
 #
-# No. The decisions are unchanged, but one of the two ways looks at the probabilities.
+# Yes. It is the share who survived times the share who died.
+#
+# </details>
+# <details><summary>Twice a fifth times four fifths</summary>
+#
+# No. That is the leaf's Gini impurity.
 #
 # </details>
 
@@ -821,7 +827,8 @@ print(f"mean gap {np.mean(gaps):.4f}")
 #
 # We start with `cp`, and with five folds, each with the same share of survivors. For one value of
 # `cp`, cross-validation is the loop of [lesson 4](04_overfitting_and_pruning.ipynb): fit on four
-# folds, score on the fifth, and take turns.
+# folds, score on the fifth, and take turns. From here on the target `y` is true for a survivor,
+# so the trees' classes are `True` and `False`.
 
 # %%
 y = train["survived"] == "survived"
@@ -922,7 +929,7 @@ results = summarise(search.fit(X, y))
 results.query("cp == 0.008").round(4)
 
 # %% [markdown]
-# So far our trees have allowed leaves of three passengers, the default for their
+# So far our trees have allowed leaves of three passengers, about a third of their
 # `min_samples_split`. The first of these rows is therefore the one that our loop worked out, now
 # with a minus sign: −0.1459, with a standard error of 0.0062. Here is the whole grid.
 
@@ -935,7 +942,7 @@ ax.set_xticks(cps)
 show(
     ax,
     "sensible-grid",
-    title="On these folds, a middling cp with small leaves does best",
+    title="On these folds, a middling cp does best",
     caption="Every setting in the grid. Lower is better. Trees shrink from left to right.",
     alt="Three lines of Brier score against cp. With the smallest leaves the score starts high, "
     "falls to a minimum and rises again. With the largest leaves it is nearly flat.",
@@ -943,7 +950,9 @@ show(
 
 # %% [markdown]
 # The two settings do overlapping jobs. Large leaves already hold a tree back, so `cp` matters
-# less for them. That is why we search the pairings, and not one setting after the other.
+# less for them. That is why we search the pairings, and not one setting after the other. The
+# smallest leaf size is at the edge of its list, but at the best `cp` the next size does just as
+# well, so there is little reason to look beyond it.
 #
 # The search ends by fitting the best setting to all the rows that it was given. We want
 # predictions, so we take that tree as it is.
@@ -954,14 +963,14 @@ print(search.best_params_)
 print(tuned)
 
 # %% [markdown]
-# In this printout, `True` means survived. The tuned tree is our old one with one more split, near
+# The tuned tree is our old one with one more split, near
 # the bottom, which sets apart the men in first class. Both of its sides predict death, so pruning
 # by error had no reason to keep it.
 #
 # Every choice is now made, so we may score the tree on the test set.
 
 # %%
-final = {"six leaves": score(tree, test), "tuned": score(tuned, test)}
+final = {"six leaves": scores_of(tree, test), "tuned": scores_of(tuned, test)}
 pd.DataFrame(final).round(3)
 
 # %% [markdown]
@@ -997,10 +1006,11 @@ pd.DataFrame(final).round(3)
 # rows? Because we used those scores to choose. Each is the truth plus some luck, and by taking
 # the best we select for luck as well.
 #
-# To see this plainly, take some passengers and replace their fates with coin tosses. No model can
-# predict a new toss, so the true accuracy of every tree is one half. We tune `cp` all the same,
-# and ask what accuracy the winner claims. Its `xerror` is a share of the root's mistakes, so
-# multiplying by the root's error rate turns it into an error rate.
+# To see this plainly, take every eighth passenger and replace their fates with coin tosses. No
+# model can predict a new toss, so the true accuracy of every tree is one half. We tune `cp` all
+# the same, which picks the best row of a cp table, and ask what accuracy the winner claims. Its
+# `xerror` is a share of the root's mistakes, so multiplying by the root's error rate turns it
+# into an error rate.
 
 # %%
 some = X.iloc[::8]
@@ -1015,20 +1025,22 @@ def claimed_accuracy(tosses):
 
 # %% [markdown]
 # We do that 50 times. Each time we also toss the coins again, and score the winner on the new
-# tosses.
+# tosses. A classification tree's own `score` method gives its accuracy.
 
 # %%
-coins = np.random.default_rng(0).random((50, 2, len(some))) < 0.5
+rng = np.random.default_rng(0)
+coins = [rng.random(len(some)) < 0.5 for _ in range(50)]
 trials = pd.DataFrame(columns=["claimed", "new tosses"], dtype=float)
-for trial, (tosses, new_tosses) in enumerate(coins):
+for trial, tosses in enumerate(coins):
+    new_tosses = rng.random(len(some)) < 0.5
     trials.loc[trial, "claimed"] = claimed_accuracy(tosses)
     trials.loc[trial, "new tosses"] = chooser.score(some, new_tosses)
 print(trials.mean().round(3).to_dict())
 print("claims above one half:", np.sum(trials["claimed"] > 0.5))
 
 # %% [markdown]
-# On average the winner claims an accuracy of 0.549, and delivers 0.499. Its claim is above one
-# half in 43 of the 50 trials. All of that apparent skill came from being chosen.
+# On average the winner claims an accuracy of 0.544, and delivers 0.499. Its claim is above one
+# half in 42 of the 50 trials. All of that apparent skill came from being chosen.
 
 # %% tags=["hide-input"]
 show(
@@ -1103,16 +1115,18 @@ show(
 # %%
 from sklearn.model_selection import KFold, cross_val_score
 
-for trial, (tosses, _) in enumerate(coins):
+for trial, tosses in enumerate(coins):
     accuracies = cross_val_score(chooser, some, tosses, cv=KFold(3))
     trials.loc[trial, "nested"] = accuracies.mean()
 print(trials[["claimed", "nested"]].mean().round(3).to_dict())
 
 # %% [markdown]
-# On the same tosses, the nested estimate averages 0.500. It is not fooled.
+# On the same tosses, the nested estimate averages 0.493, close to the true one half. It is not
+# fooled.
 #
 # Now the real passengers. Our `folds` were dealt for the whole training set, so they serve as the
-# outer loop. The inner search has fewer rows, so it must deal five folds of its own.
+# outer loop. The inner search has fewer rows, so it must deal five folds of its own. A fitted
+# search's `score` method uses the score that it tuned for, here the negative Brier score.
 
 # %%
 from sklearn.model_selection import StratifiedKFold
@@ -1131,14 +1145,14 @@ print(f"the winner's own: {-search.best_score_:.4f}")
 
 # %% [markdown]
 # The nested estimate of the Brier score is 0.1466, a little worse than the 0.1411 that the winner
-# gave itself. That gap is less than a standard error, so these folds show no serious flattery.
-# Unlike the coins, the passengers have a real pattern to find, and the search settles on a
-# similar `cp` each time. But we could not have known that without checking.
+# gave itself. One set of folds measures such a gap only roughly, but there is no sign of flattery
+# on the scale of the coins'. The passengers have a real pattern to find, so luck has less say in
+# the choice. We could not have known that without checking.
 #
-# The rounds need not agree on a setting, because nested cross-validation scores the *procedure*.
-# The tree to use is still `tuned`, from running that procedure once on all the training rows.
-# That run has more rows than any outer round, so the nested estimate tends to be slightly
-# cautious.
+# The rounds need not agree on a setting, because nested cross-validation scores the whole
+# *recipe*, search included. The tree to use is still `tuned`, from following that recipe once on
+# all the training rows. That run has more rows than any outer round, so the nested estimate tends
+# to be slightly pessimistic.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** The five outer rounds gave five trees. Which do you publish?
@@ -1161,329 +1175,23 @@ print(f"the winner's own: {-search.best_score_:.4f}")
 # </details>
 
 # %% [markdown]
-# ### A pipeline, when the data need preparing
-#
-# How does the tree compare with another kind of model? The usual rival is **logistic
-# regression**, which adds up a weighted sum of the predictors and turns it into a probability.
-# Unlike our tree, it cannot take a missing value. We have to **impute**, which means to fill the
-# gaps: a missing number becomes its column's median, and a missing level becomes the commonest
-# one.
-#
-# `SimpleImputer` does the filling, and `make_column_transformer` says which columns get which
-# treatment.
-
-# %%
-from sklearn.compose import make_column_transformer
-from sklearn.impute import SimpleImputer
-
-numbers = ["age", "sibsp", "parch", "fare"]
-imputer = make_column_transformer(
-    (SimpleImputer(strategy="most_frequent"), ["pclass", "sex"]),
-    (SimpleImputer(strategy="median"), numbers),
-    (SimpleImputer(strategy="most_frequent"), ["embarked"]),
-    verbose_feature_names_out=False,
-).set_output(transform="pandas")
-
-# %% [markdown]
-# The three steps and the two options return a table with the same columns in the same order. That
-# will matter for a tree, where a tie between splits goes to the earlier column.
-#
-# Logistic regression needs two more things that a tree does not. Each category must become
-# **dummy columns**, a column of zeros and ones for each level. And the numbers should be put on a
-# common scale.
-
-# %%
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
-
-encoder = make_column_transformer(
-    (StandardScaler(), numbers),
-    remainder=OneHotEncoder(),
-)
-
-# %% [markdown]
-# A median is learnt from data, and so is a scale. If we worked them out before holding rows out,
-# those rows would have a hand in the model that they are meant to test. That is called
-# **leakage**. A **pipeline** prevents it by chaining the steps into one model. Fitting it fits
-# every step on the training rows, and predicting only applies them.
-
-# %%
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-
-regression = LogisticRegression(solver="newton-cholesky")
-logistic = fit(make_pipeline(imputer, encoder, regression), train)
-final["logistic"] = score(logistic, test)
-pd.DataFrame(final).loc[["accuracy", "AUC", "Brier", "log loss"]].round(3)
-
-# %% [markdown]
-# On this test set the three models are close. Logistic regression has a Brier score of 0.142,
-# against 0.135 for the tuned tree.
-
-# %% [markdown] tags=["quick-question"]
-# **Quick question.** You cross-validate this pipeline on five folds. How many times is the median
-# age worked out?
-#
-# <details><summary>Once, from all the rows</summary>
-#
-# No. That is the leakage that the pipeline is there to prevent.
-#
-# </details>
-# <details><summary>Five times, each from four folds</summary>
-#
-# Yes. Each round learns its own median, and fills the gaps in its held-out fold with that.
-#
-# </details>
-# <details><summary>Five times, each from the held-out fold</summary>
-#
-# No. Held-out rows stand for future passengers. Nothing is learnt from them.
-#
-# </details>
-
-# %% [markdown]
-# ### A worked case: checking a published search
-#
-# You now know enough to check someone else's tuning. A published tutorial, source C in the
-# [appendix](appendix_the_numbers.ipynb), tunes a tree on our training set and our folds. It
-# imputes, prunes by error, and searches over `cp` and depth for the best AUC.
-#
-# In a pipeline's grid, `tree__cp` means the setting `cp` of the step named `tree`. `np.logspace`
-# spreads five values from a ten-billionth to a tenth.
-
-# %%
-from sklearn.pipeline import Pipeline
-
-pipeline = Pipeline([("impute", imputer), ("tree", clone(large))])
-their_grid = {
-    "tree__cp": np.logspace(-10, -1, 5),
-    "tree__max_depth": [1, 4, 7, 10],
-}
-their_search = clone(search).set_params(
-    estimator=pipeline,
-    param_grid=their_grid,
-    scoring="roc_auc",
-)
-
-# %%
-theirs = summarise(their_search.fit(X, y))
-theirs.columns = ["cp", "depth", "score", "se"]
-top = theirs.sort_values("score", ascending=False, kind="stable").head(5)
-print(top.to_string(index=False, float_format="{:.4g}".format))
-
-# %% [markdown]
-# These are the published numbers. The best AUC is 0.8463, at depth 7, with a standard error of
-# 0.01823. Depth 10 follows with 0.8326. But why do four values of `cp` have exactly the same
-# score?
-
-# %% tags=["hide-input"]
-curves = theirs.pivot(index="cp", columns="depth", values="score").add_prefix("depth ")
-start = dict.fromkeys(curves, curves.index[0])
-ax = charts.lines(curves, "cross-validated AUC", log=True, above=start)
-show(
-    ax,
-    "tuning-grid",
-    title="Four of this grid's five values of cp do nearly the same",
-    caption="The published grid. Higher is better. At the highest cp, every depth is pruned to "
-    "the same stump.",
-    alt="A line of AUC against cp for each depth. The lines are almost flat until the largest cp, where "
-    "they drop and meet. Depth seven is highest, and the stump is lowest.",
-)
-
-# %% [markdown]
-# Mistakes come in whole numbers. A branch that corrects none is pruned at any `cp`, even zero.
-# Any other branch corrects at least one. So the weakest branch that `cp` can act on saves a
-# single mistake, and we can work out what that is worth.
-
-# %%
-root_mistakes = y.sum()
-print(f"one mistake in {root_mistakes}: {1 / root_mistakes:.5f}")
-print(f"shared among four extra leaves: {1 / root_mistakes / 4:.5f}")
-
-# %% [markdown]
-# The root makes 375 mistakes, so one mistake is a share of 0.00267. Even a branch that needs four
-# extra leaves to correct it has a strength of 0.00067 on the scale of `cp`. The grid's four small
-# values are all below that, so they remove little or nothing that a `cp` of zero would keep. Its
-# fifth leaves a stump. All the values in between, where `cp` makes a real choice, were skipped.
-#
-# The tutorial does not simply take the winner. It applies the 1-SE rule of
-# [lesson 4](04_overfitting_and_pruning.ipynb): every setting within one standard error of the
-# best is good enough, and the simplest of those is chosen. With two settings you have to say what
-# "simplest" means. Here it is the highest `cp`, and then the least depth.
-
-
-# %%
-def good_enough(results):
-    best = results.loc[results["score"].idxmax()]
-    return results[results["score"] >= best["score"] - best["se"]]
-
-
-# %%
-good = good_enough(theirs)
-choice = good.sort_values(["cp", "depth"], ascending=[False, True]).iloc[0]
-pipeline.set_params(tree__cp=choice["cp"])
-pipeline.set_params(tree__max_depth=int(choice["depth"]))
-published = fit(pipeline, train)
-print(f"cp {choice['cp']:.7f}, depth {choice['depth']:.0f}")
-print(published[-1].n_leaves_, "leaves")
-unpruned = clone(pipeline).set_params(tree__cp=0, tree__prune_by="impurity")
-print(fit(unpruned, train)[-1].n_leaves_, "before pruning")
-
-# %% [markdown]
-# It picks a `cp` of 0.0005623 and a depth of 7. The last step of the pipeline, `published[-1]`,
-# is an ordinary tree that you can print or draw. It grew to 48 leaves, and pruning by error left
-# 21. So the depth limit did not set its size alone: the tree was pruned by its mistakes, while
-# the search scored its ranking. Here are its test scores, beside our three models'.
-
-# %%
-final["published"] = score(published, test)
-pd.DataFrame(final).round(4)
-
-# %% [markdown]
-# Its accuracy of 0.8110 is just below that of our six leaves. Its AUC of 0.8611 is the best of
-# the four, and its log loss of 0.5359 is by far the worst. Part 1 suggests a cause for that.
-
-# %%
-their_chance = published.predict_proba(test)[:, 1]
-possible = np.where(survived, their_chance, 1 - their_chance) > 0
-others = log_loss(survived[possible], their_chance[possible])
-print(f"fates called impossible: {np.sum(~possible)}")
-print(f"log loss of the others: {others:.3f}")
-
-# %% [markdown]
-# One passenger landed in a pure leaf, and had the fate that it called impossible. The true
-# penalty is infinite, and scikit-learn keeps it finite only by replacing the zero with a tiny
-# number. Without that passenger the log loss is 0.427.
-#
-# All of this happened on one train/test split. Which findings would come back on another? We
-# repeat the method on the other train/test splits of part 1: first the search and the 1-SE rule.
-# Since the small values of `cp` act alike, we keep only the chosen one. The code is folded away,
-# because it only repeats the steps above.
-
-
-# %% tags=["hide-input"]
-def aucs_by_depth(kept, held):
-    """One fold's scores. Imputing by hand, once for all depths, is quicker than the pipeline."""
-    usual = {name: kept[name].median() for name in numbers}
-    usual["embarked"] = kept["embarked"].mode()[0]
-    kept_X = kept[X.columns].fillna(usual)
-    held_X = held[X.columns].fillna(usual)
-    kept_y = np.asarray(kept["survived"] == "survived")
-    held_y = np.asarray(held["survived"] == "survived")
-    aucs = {}
-    for depth in their_grid["tree__max_depth"]:
-        model = clone(published[-1]).set_params(max_depth=depth).fit(kept_X, kept_y)
-        aucs[depth] = roc_auc_score(held_y, model.predict_proba(held_X)[:, 1])
-    return aucs
-
-
-def their_depth(rows):
-    rounds = inner_folds.split(rows, rows["survived"])
-    aucs = pd.DataFrame([aucs_by_depth(rows.iloc[kept], rows.iloc[held]) for kept, held in rounds])
-    return good_enough(pd.DataFrame({"score": aucs.mean(), "se": aucs.sem()})).index.min()
-
-
-repeats = list(other_splits(tl.load_titanic()))
-chosen_depths = pd.Series([their_depth(kept) for kept, _ in repeats], name="depth")
-chosen_depths.value_counts().sort_index().to_frame("times chosen").T
-
-# %% [markdown]
-# Depth 4 is chosen in 17 of the 20 repeats, and the published depth in only 3. Next we score each
-# chosen tree on its own test set, and compare it with its rivals on the same rows.
-
-# %% tags=["hide-input"]
-findings = []
-for (kept, held), depth, small in zip(repeats, chosen_depths, six_leaves, strict=True):
-    scores = score(fit(clone(pipeline).set_params(tree__max_depth=depth), kept), held)
-    rival = score(fit(logistic, kept), held)
-    findings.append({
-        "higher AUC than six leaves": scores["AUC"] > small["AUC"],
-        "lower accuracy than six leaves": scores["accuracy"] < small["accuracy"],
-        "higher AUC than logistic": scores["AUC"] > rival["AUC"],
-        "worse log loss than logistic": scores["log loss"] > rival["log loss"],
-    })
-pd.DataFrame(findings).sum().to_frame(f"held, of {len(findings)}")
-
-# %% [markdown]
-# None of these findings comes back reliably. The method's lead over logistic regression in AUC
-# held in 4 of the 20 repeats, and its worse log loss in 7. Against six leaves, it ranked the
-# passengers better in 13 and was less accurate in 7.
-#
-# The published numbers are right. But they describe one train/test split, and say less about the
-# methods than their four decimal places suggest.
-
-# %% [markdown] tags=["quick-question"]
-# **Quick question.** What would you tell a reader about the best depth for a Titanic tree?
-#
-# <details><summary>It is seven, as the search showed</summary>
-#
-# No. That was one search on one training set, and most of the repeats chose otherwise.
-#
-# </details>
-# <details><summary>A stump is too small, but these data do not settle the exact depth</summary>
-#
-# Yes. Report what comes back from one train/test split to the next.
-#
-# </details>
-# <details><summary>Depth makes no difference</summary>
-#
-# No. The stump is far behind the deeper trees in the grid.
-#
-# </details>
-
-# %% [markdown]
 # ### Summary of part 2
 #
 # - Choose the score first. The training Brier score is half the Gini impurity, so prune by
 #   impurity when you want probabilities.
-# - A grid search is cross-validation inside a loop over settings. Take the winner, or use the
-#   1-SE rule once you have said which settings are simpler.
+# - A grid search is cross-validation inside a loop over settings.
 # - On average, the best score of a search flatters the winner. Score the result on a test set, or
 #   nest the cross-validation.
-# - If a step learns from the data, put it in a pipeline with the model.
 #
 # ### Pitfalls of part 2
 #
 # - **Not looking at the grid.** A flat line means wasted values, and a winner at the edge means
 #   missing ones.
-# - **Imputing before holding rows out.** Those rows then leak into training.
 # - **Going back to the test set.** If you change the model because of what you saw there, the
 #   test set has helped to choose it.
-# - **Believing a leaf's certainty.** A pure leaf of a few rows does not make anything impossible.
-# - **Taking the winning setting for a discovery.** Another training set may choose another.
 #
 # ### Exercises on tuning
 #
-# ### Exercise 6.1 ★ Another threshold
-#
-# Find the sensitivity and the specificity of the *logistic* model on the test set, if it predicts
-# survival above the threshold given.
-#
-# <details><summary>Hint</summary>
-#
-# Its probabilities are `logistic.predict_proba(test)[:, 1]`. Each of the two rates looks at one
-# true class only.
-#
-# </details>
-
-# %%
-threshold = 0.3
-sensitivity = ...
-specificity = ...
-check("6.1", (sensitivity, specificity))
-
-
-# %% tags=["hide-cell"]
-# Solution to exercise 6.1
-def solution():
-    predicted = logistic.predict_proba(test)[:, 1] > 0.3
-    answer = predicted[survived].mean(), (~predicted[~survived]).mean()
-    print("sensitivity {:.3f}, specificity {:.3f}".format(*answer))
-    return answer
-
-
-with folded():
-    check("6.1", solution())
-
-# %% [markdown]
 # ### Exercise 6.2 ★ Which number goes in the report?
 #
 # You tuned a tree on a small data set, with no test set, and will now publish it. Which figure
@@ -1581,6 +1289,340 @@ with folded():
     check("6.7", solution())
 
 # %% [markdown]
+# ## Part 3. Pipelines, and a published search
+#
+# Run the cells above first.
+#
+# ### A pipeline, when the data need preparing
+#
+# How does the tree compare with another kind of model? The usual rival is **logistic
+# regression**, which adds up a weighted sum of the predictors and turns it into a probability.
+# Unlike our tree, it cannot take a missing value. We have to **impute**, which means to fill the
+# gaps: a missing number becomes its column's median, and a missing level becomes the commonest
+# one.
+#
+# `SimpleImputer` does the filling, and `make_column_transformer` says which columns get which
+# treatment. We list the columns in their old order, because a tree gives a tied split to the
+# earlier column. The last two lines make the result a table with the old names.
+
+# %%
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+
+numbers = ["age", "sibsp", "parch", "fare"]
+imputer = make_column_transformer(
+    ("passthrough", ["pclass", "sex"]),  # these have no gaps
+    (SimpleImputer(strategy="median"), numbers),
+    (SimpleImputer(strategy="most_frequent"), ["embarked"]),
+    verbose_feature_names_out=False,
+).set_output(transform="pandas")
+
+# %% [markdown]
+# Logistic regression needs two more things that a tree does not. Each category must become
+# **dummy columns**, a column of zeros and ones for each level. And the numbers should be put on a
+# common scale. Below, `remainder` means all the other columns.
+
+# %%
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+encoder = make_column_transformer(
+    (StandardScaler(), numbers),
+    remainder=OneHotEncoder(),
+)
+
+# %% [markdown]
+# A median is learnt from data, and so is a scale. If we worked them out before holding rows out,
+# those rows would have a hand in the model that they are meant to test. That is called
+# **leakage**. A **pipeline** prevents it by chaining the steps into one model. Fitting it fits
+# every step on the training rows, and predicting only applies them.
+
+# %%
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+regression = LogisticRegression(solver="newton-cholesky")  # precise solver
+logistic = fit(make_pipeline(imputer, encoder, regression), train)
+final["logistic"] = scores_of(logistic, test)
+pd.DataFrame(final).loc[["accuracy", "AUC", "Brier", "log loss"]].round(3)
+
+# %% [markdown]
+# On this test set the three models are close. Logistic regression has a Brier score of 0.142,
+# against 0.135 for the tuned tree.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** You cross-validate this pipeline on five folds. How many times is the median
+# age worked out?
+#
+# <details><summary>Once, from all the rows</summary>
+#
+# No. That is the leakage that the pipeline is there to prevent.
+#
+# </details>
+# <details><summary>Five times, each from four folds</summary>
+#
+# Yes. Each round learns its own median, and fills the gaps in its held-out fold with that.
+#
+# </details>
+# <details><summary>Five times, each from the held-out fold</summary>
+#
+# No. Held-out rows stand for future passengers. Nothing is learnt from them.
+#
+# </details>
+
+# %% [markdown]
+# ### A worked case: checking a published search
+#
+# You now know enough to check someone else's tuning. A published tutorial, which the
+# [appendix](appendix_the_numbers.ipynb) credits, tunes a tree on our training set and our folds.
+# It imputes, prunes by error, and searches over `cp` and depth for the best AUC.
+#
+# In a pipeline's grid, `tree__cp` means the setting `cp` of the step named `tree`. `np.logspace`
+# spreads five values from a ten-billionth to a tenth.
+
+# %%
+from sklearn.pipeline import Pipeline
+
+pipeline = Pipeline([("impute", imputer), ("tree", clone(large))])
+their_grid = {
+    "tree__cp": np.logspace(-10, -1, 5),
+    "tree__max_depth": [1, 4, 7, 10],
+}
+their_search = clone(search).set_params(
+    estimator=pipeline,
+    param_grid=their_grid,
+    scoring="roc_auc",
+)
+
+# %%
+theirs = summarise(their_search.fit(X, y))
+theirs.columns = ["cp", "depth", "score", "se"]
+top = theirs.sort_values("score", ascending=False, kind="stable").head(5)
+print(top.to_string(index=False, float_format="{:.4g}".format))
+
+# %% [markdown]
+# These are the published numbers. The best AUC is 0.8463, at depth 7, with a standard error of
+# 0.01823. Depth 10 follows with 0.8326. But why do four values of `cp` have exactly the same
+# score?
+
+# %% tags=["hide-input"]
+curves = theirs.pivot(index="cp", columns="depth", values="score").add_prefix("depth ")
+start = dict.fromkeys(curves, curves.index[0])
+ax = charts.lines(curves, "cross-validated AUC", log=True, above=start)
+ax.set_xticks(curves.index, [f"{cp:.1g}" for cp in curves.index])
+show(
+    ax,
+    "tuning-grid",
+    title="Four of this grid's five values of cp do nearly the same",
+    caption="The published grid. Higher is better. At the highest cp, every depth is pruned to "
+    "the same stump.",
+    alt="A line of AUC against cp for each depth. The lines are almost flat until the largest cp, "
+    "where they drop and meet. Depth seven is highest, and the stump is lowest.",
+)
+
+# %% [markdown]
+# Recall that a branch is pruned when `cp` is above its strength: the mistakes that it saves per
+# extra leaf, as a share of the root's mistakes. But mistakes come in whole numbers. A branch that
+# saves none goes at any `cp`, even zero. How weak can a branch be that saves just one?
+
+# %%
+root_mistakes = y.sum()
+print(f"one mistake in {root_mistakes}: {1 / root_mistakes:.5f}")
+print(f"shared among five extra leaves: {1 / root_mistakes / 5:.5f}")
+
+# %% [markdown]
+# The root makes 375 mistakes, so one mistake for one extra leaf is a strength of 0.00267. To fall
+# below even the largest of the four small values, a branch would have to spend five leaves on
+# that one mistake, for a strength of 0.00053. Few branches are so wasteful, so all four values
+# prune much as zero does. The grid's fifth value leaves a stump. All the values in between, where
+# `cp` makes a real choice, were skipped.
+#
+# The tutorial does not simply take the winner. It applies the 1-SE rule of
+# [lesson 4](04_overfitting_and_pruning.ipynb): every setting within one standard error of the
+# best is good enough, and the simplest of those is chosen. With two settings you have to say what
+# "simplest" means. Here it is the highest `cp`, and then the least depth.
+
+
+# %%
+def good_enough(results):
+    best = results.loc[results["score"].idxmax()]
+    return results[results["score"] >= best["score"] - best["se"]]
+
+
+# %%
+good = good_enough(theirs)
+choice = good.sort_values(["cp", "depth"], ascending=[False, True]).iloc[0]
+pipeline.set_params(tree__cp=choice["cp"])
+pipeline.set_params(tree__max_depth=int(choice["depth"]))
+published = fit(pipeline, train)
+print(f"cp {choice['cp']:.7f}, depth {choice['depth']:.0f}")
+print(published[-1].n_leaves_, "leaves")
+
+# %% [markdown]
+# It picks a `cp` of 0.0005623 and a depth of 7. The last step of the pipeline, `published[-1]`,
+# is an ordinary tree, with 21 leaves. Is the depth limit all that kept it so small? Pruning by
+# impurity with a `cp` of zero keeps every split, so it shows the tree as it was grown.
+
+# %%
+as_grown = clone(pipeline).set_params(tree__cp=0, tree__prune_by="impurity")
+print(fit(as_grown, train)[-1].n_leaves_, "leaves")
+
+# %% [markdown]
+# It grew to 48 leaves. So pruning by error removed more than half of them, even at this tiny
+# `cp`, because their splits changed no decision. The AUC looks at probabilities, so such splits
+# might have helped it, but the search never got to try them.
+#
+# Here are the published tree's test scores, beside our three models'.
+
+# %%
+final["published"] = scores_of(published, test)
+pd.DataFrame(final).round(4)
+
+# %% [markdown]
+# Its accuracy of 0.8110 is just below that of our six leaves. Its AUC of 0.8611 is the best of
+# the four, and its log loss of 0.5359 is by far the worst. Part 1 suggests a cause for that.
+
+# %%
+their_chance = published.predict_proba(test)[:, 1]
+possible = np.where(survived, their_chance, 1 - their_chance) > 0
+others = log_loss(survived[possible], their_chance[possible])
+print(f"fates called impossible: {np.sum(~possible)}")
+print(f"log loss of the others: {others:.3f}")
+
+# %% [markdown]
+# One passenger landed in a pure leaf, and had the fate that it called impossible. The true loss
+# is infinite, and scikit-learn keeps it finite only by replacing the zero with a tiny number.
+# Without that passenger the log loss is 0.427.
+#
+# All of this happened on one train/test split. Which findings would come back on another? We
+# repeat the recipe on the other train/test splits of part 1: first the search and the 1-SE rule.
+# Since the small values of `cp` act alike, we keep only the chosen one. The code is folded away,
+# because it only repeats the steps above.
+
+
+# %% tags=["hide-input"]
+def filled(kept, held):
+    """Both tables, imputed from the first. By hand, this is quicker than the pipeline."""
+    usual = {name: kept[name].median() for name in numbers}
+    usual["embarked"] = kept["embarked"].mode()[0]
+    return kept.fillna(usual), held.fillna(usual)
+
+
+def their_tree(depth):
+    return clone(published[-1]).set_params(max_depth=depth)
+
+
+def aucs_by_depth(kept, held):
+    """One fold's scores. Counting the pairs ourselves is quicker than scikit-learn."""
+    depths = their_grid["tree__max_depth"]
+    kept_X, held_X = filled(kept[X.columns], held[X.columns])
+    kept_y, held_y = (np.asarray(rows["survived"] == "survived") for rows in (kept, held))
+    trees = [their_tree(depth).fit(kept_X, kept_y) for depth in depths]
+    chances = np.transpose([model.predict_proba(held_X)[:, 1] for model in trees])
+    order = np.sign(chances[held_y, None] - chances[~held_y])
+    return pd.Series((order.mean(axis=(0, 1)) + 1) / 2, depths)
+
+
+def their_depth(rows):
+    rounds = inner_folds.split(rows, rows["survived"])
+    aucs = pd.DataFrame([aucs_by_depth(rows.iloc[kept], rows.iloc[held]) for kept, held in rounds])
+    return good_enough(pd.DataFrame({"score": aucs.mean(), "se": aucs.sem()})).index.min()
+
+
+repeats = list(other_splits(tl.load_titanic()))
+chosen_depths = pd.Series([their_depth(kept) for kept, _ in repeats], name="depth")
+chosen_depths.value_counts().sort_index().to_frame("times chosen").T
+
+# %% [markdown]
+# Depth 4 is chosen in 17 of the 20 repeats, and the published depth in only 3. Next we score each
+# chosen tree on its own test set, and compare it with its rivals on the same rows.
+
+# %% tags=["hide-input"]
+findings = []
+for sets, depth, small in zip(repeats, chosen_depths, six_leaves, strict=True):
+    kept, held = filled(*sets)
+    scores = scores_of(fit(their_tree(depth), kept), held)
+    rival = scores_of(fit(logistic[1:], kept), held)
+    findings.append({
+        "higher AUC than six leaves": scores["AUC"] > small["AUC"],
+        "lower accuracy than six leaves": scores["accuracy"] < small["accuracy"],
+        "higher AUC than logistic": scores["AUC"] > rival["AUC"],
+        "worse log loss than logistic": scores["log loss"] > rival["log loss"],
+    })
+pd.DataFrame(findings).sum().to_frame(f"came back, in {len(findings)} repeats")
+
+# %% [markdown]
+# None of these findings comes back reliably. The tree's lead over logistic regression in AUC came
+# back in 4 of the 20 repeats, and its worse log loss in 7. Against six leaves, it ranked the
+# passengers better in 13 and was less accurate in 7.
+#
+# The published numbers are right. But they describe one train/test split, and say less about the
+# recipes than their four decimal places suggest.
+
+# %% [markdown] tags=["quick-question"]
+# **Quick question.** What would you tell a reader about the best depth for a Titanic tree?
+#
+# <details><summary>It is seven, as the search showed</summary>
+#
+# No. That was one search on one training set, and most of the repeats chose otherwise.
+#
+# </details>
+# <details><summary>A stump is too small, but these data do not settle the exact depth</summary>
+#
+# Yes. Report what comes back from one train/test split to the next.
+#
+# </details>
+# <details><summary>Depth makes no difference</summary>
+#
+# No. The stump is far behind the deeper trees in the grid.
+#
+# </details>
+
+# %% [markdown]
+# ### Summary of part 3
+#
+# - If a step learns from the data, put it in a pipeline with the model.
+# - The 1-SE rule works on a grid too, once you have said which settings are simpler.
+# - A result from one train/test split can be correct, and still not come back on another.
+#
+# ### Pitfalls of part 3
+#
+# - **Imputing before holding rows out.** Those rows then leak into training.
+# - **Taking the winning setting for a discovery.** Another training set may choose another.
+#
+# ### Exercises on pipelines and searches
+#
+# ### Exercise 6.1 ★ Another threshold
+#
+# Find the sensitivity and the specificity of the *logistic* model on the test set, if it predicts
+# survival above the threshold given.
+#
+# <details><summary>Hint</summary>
+#
+# Its probabilities are `logistic.predict_proba(test)[:, 1]`. Each of the two rates looks at one
+# true class only.
+#
+# </details>
+
+# %%
+threshold = 0.3
+sensitivity = ...
+specificity = ...
+check("6.1", (sensitivity, specificity))
+
+
+# %% tags=["hide-cell"]
+# Solution to exercise 6.1
+def solution():
+    predicted = logistic.predict_proba(test)[:, 1] > 0.3
+    answer = predicted[survived].mean(), (~predicted[~survived]).mean()
+    print("sensitivity {:.3f}, specificity {:.3f}".format(*answer))
+    return answer
+
+
+with folded():
+    check("6.1", solution())
+
+# %% [markdown]
 # ### Exercise 6.8 ★★ Review a method
 #
 # A report says: "We filled the missing values with each column's median, and then made a
@@ -1607,6 +1649,31 @@ with folded():
 # - the direction of the error: the reported AUC is likely to be too high;
 # - the leakage through the medians, and a pipeline as its cure;
 # - a final score from rows that chose nothing.
+#
+# </details>
+
+# %% [markdown]
+# ### Exercise 6.9 ★★ Mend the search
+#
+# The tutorial's author asks how to improve the search, with no more settings in the grid than
+# before. Suggest two changes, and give the reason for each.
+
+# %% [markdown] tags=["your-answer"]
+# *Your answer here.*
+
+# %% [markdown] tags=["model-answer"]
+# <details><summary>Model answer</summary>
+#
+# I would move the values of `cp` into the gap between the two largest, since the small ones all
+# prune alike and the largest leaves a stump. I would also prune by impurity. The AUC ranks
+# probabilities, and pruning by error drops splits that change only the probabilities. Neither
+# change is sure to help, so I would compare the two searches on the same outer folds.
+#
+# Look for:
+#
+# - values of `cp` that give different trees;
+# - pruning that matches the score;
+# - no use of the test set to choose between the searches.
 #
 # </details>
 

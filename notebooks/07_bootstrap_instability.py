@@ -70,17 +70,16 @@ print(f"its total is {ten.iloc[first].sum()}")
 print(f"its mean is {ten.iloc[first].mean():.1f}, against {ten.mean():.1f}")
 
 # %% [markdown]
-# Check the first sample against the picture: the first row's value comes three times, and the fifth
-# row's never. The values add up to 71, so their mean is 71 / 10 = 7.1, where the data's is 7.2.
-# Slightly different rows give a slightly different result.
+# Check the first sample against the picture: the leftmost row was drawn three times, and the rows
+# marked "out" never. The values add up to 71, so their mean is 71 / 10 = 7.1, where the data's is
+# 7.2. Slightly different rows give a slightly different result.
 #
 # That is the idea of the **bootstrap**. Our survey is one random draw from the landscape. We let
 # the survey stand in for the landscape, draw from it many times, and watch how much a result moves.
 #
 # Does the imitation work? The biomass data are simulated, so we can check. We draw 500 bootstrap
 # samples of the whole survey, and we also simulate 500 fresh surveys of the same size. (`RRandom`
-# draws the samples of a published analysis, which the
-# [appendix](appendix_the_numbers.ipynb) describes.)
+# is a seeded random generator. The [appendix](appendix_the_numbers.ipynb) says why we use it.)
 
 # %%
 from treelab.course import RRandom, simulate_biomass
@@ -195,7 +194,7 @@ def draw(number):
     return axes
 
 
-labels = {n: f"sample {n + 1}: {roots['question'].iloc[n]} at the root" for n in range(4)}
+labels = {n: f"sample {n + 1}: {roots['question'].iloc[n]} at the root" for n in range(3)}
 slider(
     draw,
     labels,
@@ -247,9 +246,18 @@ def stump_of(data, columns=predictors):
     return stump.fit(data[columns], data["biomass"])
 
 
+# %% [markdown]
+# We will ask thousands of stumps, and `nodes()` is slow for that. As a shortcut, a stump's
+# `feature_importances_` holds a one for the predictor that it asks about, and a zero for the
+# other. Temperature comes first.
+
+
 # %%
-fresh_roots = pd.DataFrame([root_of(stump_of(other)) for other in fresh])
-fresh_share = (fresh_roots["feature"] == "temperature").mean()
+def share_on_temperature(stumps):
+    return np.mean([stump.feature_importances_[0] for stump in stumps])
+
+
+fresh_share = share_on_temperature([stump_of(other) for other in fresh])
 print(f"bootstrap samples: {on_temperature.mean():.1%}")
 print(f"fresh surveys:     {fresh_share:.1%}")
 
@@ -281,20 +289,19 @@ print(f"their standard deviation: {leads.std():.1f}")
 #
 # Now recall what a bootstrap sample is made of: *our* rows, luck included. Fresh surveys scatter
 # around a lead of almost nothing, so either predictor may win. Our bootstrap samples scatter around
-# our survey's large lead, and seldom fall below zero. The bootstrap imitates how far the lead
-# moves, but it starts from the wrong place. That did no harm when we asked only for the spread of a
-# mean. It matters when we ask who wins.
+# our survey's large lead, and seldom fall below zero. The bootstrap shakes the lead about, but it
+# starts from the wrong place. That did no harm when we asked only for the spread of a mean. It
+# matters when we ask who wins.
 #
 # If this is right, other surveys should mislead their own analysts, each in the direction of its
-# own luck. So we bootstrap each of them. A stump's `feature_importances_` is one for the predictor
-# that it asks about and zero for the other, which gives a quick way to count.
+# own luck. So we bootstrap each of them.
 
 
 # %%
 def bootstrap_share(data):
     stump = stump_of(data)
     stumps = tl.bootstrap(stump, data[predictors], data["biomass"], 100)
-    return np.mean([stump.feature_importances_[0] for stump in stumps])
+    return share_on_temperature(stumps)
 
 
 # %%
@@ -322,11 +329,12 @@ show(
 # The landscape never changed, yet the share of bootstrap roots on temperature runs from 1% to 99%.
 # Some analysts would be as sure of moisture as we were of temperature.
 #
-# Each of them wants to know how often *their own* root would come back. Compare what their
-# bootstrap claims with what fresh surveys deliver.
+# Each of them wants to know how often *their own* root would come back. Where temperature led,
+# their bootstrap claims its share of roots on temperature, and fresh surveys deliver theirs.
+# Where moisture led, we take one minus each.
 
 # %%
-claimed = shares.where(leads > 0, 1 - shares)
+claimed = np.where(leads > 0, shares, 1 - shares)
 delivered = np.where(leads > 0, fresh_share, 1 - fresh_share)
 print(f"claimed {claimed.mean():.1%}, delivered {delivered.mean():.1%}")
 print(f"claimed too much: {(claimed > delivered).sum()} of {len(others)}")
@@ -337,7 +345,8 @@ print(f"claimed too much: {(claimed > delivered).sum()} of {len(others)}")
 #
 # So read it with care. If a split changes under the bootstrap, your data have not settled it, and
 # that is worth knowing. If it comes back most of the time, it may be a strong split, or the lucky
-# winner of a close race.
+# winner of a close race. To rule out luck, you need a lead that is several times its own standard
+# deviation over the bootstrap samples.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** We draw a hundred times as many bootstrap samples of our survey. What happens
@@ -365,7 +374,7 @@ print(f"claimed too much: {(claimed > delivered).sum()} of {len(others)}")
 #
 # With real data the bootstrap is all that we have. Take the training set of
 # [lesson 5](05_pruning_a_classifier.ipynb), and grow a tree with the default settings on each of 50
-# bootstrap samples. `rpart_resamples` draws those of another published analysis.
+# bootstrap samples. `rpart_resamples` draws their row numbers.
 
 # %%
 from treelab.course import rpart_resamples, titanic_split
@@ -387,11 +396,11 @@ for ax, tree in zip(axes, titanic_trees, strict=False):
 show(
     axes,
     "four-titanic-trees",
-    title="Four trees agree at the root, and differ below it",
+    title="Four trees agree at the root, but not about the men",
     caption="The top levels of the first four trees. Only the draw of passengers differs. A box "
     "with dots stands for a branch that is not drawn.",
-    alt="Four trees with the same root question about sex. Further down they differ in their "
-    "predictors, their cuts and their size.",
+    alt="Four trees with the same root question about sex, and the same next question for women. "
+    "They ask the men about age, at three different cuts, or about fare.",
 )
 
 # %% [markdown]
@@ -410,8 +419,9 @@ print("at the root:", {root_of(tree)["feature"] for tree in titanic_trees})
 # Sex is at the root of every tree. This race is not close:
 # [lesson 1](01_titanic_gini_split.ipynb) found that sex gains over three times as much as its
 # nearest rival. But `sibsp` appears in 58% of the trees, and `embarked` in 26%. One analyst might
-# explain at length why the port mattered, while a colleague with another sample finds no trace
-# of it.
+# explain at length why the port mattered, while a colleague with another sample finds no trace of
+# it. (These shares are higher than those of [lesson 5](05_pruning_a_classifier.ipynb), whose
+# trees were pruned harder. How often a predictor comes back depends on the recipe.)
 #
 # Trees that look different might still predict alike. Ask all of them about a man of 30 who
 # travelled alone in second class.
@@ -500,7 +510,8 @@ pairs = [train_test_split(titanic, random_state=s) for s in range(20)]
 def share_changed(tree, train, test):
     X, y = train.drop(columns="survived"), train["survived"]
     before = tree.fit(X, y).predict(test)
-    ties = tree.fit(X.iloc[:, ::-1], y).predict(test)
+    reversed_columns = X.iloc[:, ::-1]
+    ties = tree.fit(reversed_columns, y).predict(test)
     data = tl.bootstrap(tree, X, y, samples=1)[0].predict(test)
     return np.mean(ties != before), np.mean(data != before)
 
@@ -508,7 +519,8 @@ def share_changed(tree, train, test):
 # %%
 full = tl.ClassificationTree(cp=0, min_samples_split=2)
 for name, tree in {"default": default, "full": full}.items():
-    ties, data = np.transpose([share_changed(tree, *p) for p in pairs])
+    changes = [share_changed(tree, train, test) for train, test in pairs]
+    ties, data = np.transpose(changes)
     print(f"{name} tree: ties {ties.mean():.1%}, data {data.mean():.1%}")
     print(f"  data changed more in {sum(data > ties)} of {len(pairs)}")
 
@@ -548,9 +560,9 @@ print(gains.round(1).to_string(header=False))
 print(f"total {gains.sum():.1f}")
 
 # %% [markdown]
-# Each gain is a total over its node's rows, so a split of many passengers counts for more. The
-# gains add up to 173.8. Sex has one split, and its importance is 129.0 / 173.8 = 0.742. A fitted
-# tree keeps these shares in `feature_importances_`.
+# Each gain is a total over its node's rows, so a split of many passengers counts for more. Before
+# rounding, the gains add up to 173.8. Sex has one split, and its importance is 129.0 / 173.8 =
+# 0.742. A fitted tree keeps these shares in `feature_importances_`.
 
 
 # %%
@@ -594,7 +606,8 @@ print(f"the lottery beats the ticket class in {wins} of {len(pairs)}")
 
 # %% [markdown]
 # On average the lottery gets 0.185, and the ticket class only 0.107. The lottery comes out ahead in
-# 20 of the 20 trees. The coin is just as meaningless, yet it gets 0.020. Why?
+# 20 of the 20 trees. The coin is just as meaningless, yet it gets only 0.020. Why does the
+# lottery get so much more?
 #
 # The difference is in the number of tries. The coin offers a node one split. The lottery offers a
 # cut between every two passengers, and the search keeps the best of them. The best of many random
@@ -638,10 +651,10 @@ races.sort_values("values", ascending=False).T
 
 
 # %%
-def drop_in_accuracy(tree, test, name):
-    shuffled = test.assign(**{name: rng.permutation(test[name])})
-    fates = test["survived"]
-    return tree.score(test, fates) - tree.score(shuffled, fates)
+def accuracy_if_shuffled(tree, test, name):
+    shuffled = test.copy()
+    shuffled[name] = rng.permutation(test[name])
+    return tree.score(shuffled, test["survived"])
 
 
 # %% [markdown]
@@ -652,7 +665,8 @@ def drop_in_accuracy(tree, test, name):
 drops = []
 for tree, (_, test) in zip(noisy_trees, pairs, strict=True):
     test = with_noise(test)
-    drops.append({n: drop_in_accuracy(tree, test, n) for n in by_gain})
+    after = {n: accuracy_if_shuffled(tree, test, n) for n in by_gain}
+    drops.append(tree.score(test, test["survived"]) - pd.Series(after))
 by_shuffling = pd.DataFrame(drops)
 
 # %%
@@ -665,13 +679,13 @@ order = by_gain.mean().sort_values(ascending=False).index
 axes = charts.panels("By gain", "By permutation", size=(7, 3.9), sharey=True)
 charts.bars(by_gain.mean()[order], "share of all gains", axes[0], pick="lottery")
 charts.bars(by_shuffling.mean()[order], "drop in test accuracy", axes[1], pick="lottery")
-axes[1].set_xlim(left=-0.05)
+axes[1].set_xlim(-0.05, 0.2)
 show(
     axes,
     "importance-of-noise",
     title="Noise looks important by gain, but not by permutation",
     caption="Two measures of importance for full trees, averaged over the train/test splits. The "
-    "lottery and the coin are pure noise.",
+    "lottery and the coin are pure noise. By chance, a shuffle can even help a little.",
     alt="On the left, the lottery has one of the longest bars. On the right, its bar has all "
     "but vanished, while sex has the longest.",
 )
@@ -805,8 +819,8 @@ with folded():
 #
 # <details><summary>Hint</summary>
 #
-# Leaves have no predictor, so drop them first. `collections.Counter` cannot count a `set`, but it
-# can count a `frozenset`, which is a set that cannot be changed.
+# Leaves have no predictor, so drop them first. Join each tree's sorted predictors into one
+# string, and count the strings with `value_counts`.
 #
 # </details>
 

@@ -12,7 +12,7 @@
 #     language: python
 #     name: python3
 # ---
-# %% [markdown] unchecked={"85": "an estimate of working time"}
+# %% [markdown] unchecked={"90": "an estimate of working time"}
 # # Lesson 8. Averaging trees
 #
 # In [lesson 7](07_bootstrap_instability.ipynb), every bootstrap sample gave a different tree,
@@ -22,16 +22,16 @@
 #
 # - build an average of trees, and say why it beats one tree on the biomass data;
 # - divide a model's error into bias, variance and noise;
-# - work out how much more trees can help, and where they stop helping;
+# - work out how far adding trees can help;
 # - score an average with no test set, and tell when that score is wrong.
 #
-# Allow about 85 minutes, exercises included.
+# Allow about 90 minutes, exercises included, and half an hour more for the two with three stars.
 #
 # ## Ask several trees
 #
 # We return to the biomass data, where we know the truth. Take one spot on the map, cool and
-# fairly dry. We grow five large, unpruned trees, each on its own bootstrap sample, and ask each
-# for the biomass there.
+# fairly dry. We use *full* trees, which are unpruned and may have leaves of only two quadrats. We
+# grow five, each on its own bootstrap sample, and ask each for the biomass there.
 
 # %%
 import numpy as np
@@ -73,6 +73,7 @@ print(f"average {answers.mean():.2f}, truth {true_biomass(2.5, 2.5):.2f}")
 # %%
 def each_tree(survey, new, samples):
     trees = tl.bootstrap(full, *columns(survey), samples=samples)
+    new = new[predictors]
     return np.array([tree.predict(new) for tree in trees])
 
 
@@ -88,12 +89,12 @@ def bagged(survey, new):
 from sklearn.base import clone
 
 
-def unpruned(survey, new):
+def full_tree(survey, new):
     return clone(full).fit(*columns(survey)).predict(new)
 
 
-def pruned(survey, new):
-    tree = clone(full).set_params(cp="1se")
+def pruned(survey, new, cp="1se"):
+    tree = clone(full).set_params(cp=cp)
     return tree.fit(*columns(survey)).predict(new)
 
 
@@ -102,7 +103,7 @@ def pruned(survey, new):
 
 # %%
 spots = illustrations.biomass_grid()
-methods = {"full tree": unpruned, "pruned tree": pruned, "bagged": bagged}
+methods = {"full tree": full_tree, "pruned tree": pruned, "bagged": bagged}
 maps = {name: method(quadrats, spots) for name, method in methods.items()}
 
 # %% tags=["hide-input"]
@@ -256,18 +257,27 @@ show(
 )
 
 # %% [markdown]
-# To measure what we see, we do the pencil work at every spot, and average over the map.
+# To measure what we see, we do the pencil work at every spot, and average over the map. The code
+# makes two small corrections for having a limited number of surveys.
+
+# %% [markdown] tags=["aside"]
+# <details><summary>Aside: the two corrections</summary>
 #
-# One correction is needed. The average of a limited number of fits still wobbles, with a variance
-# equal to theirs divided by their number. That wobble would pass for bias, so we subtract it. For
-# the same reason we use the sample variance, with `ddof=1`.
+# The pencil example treated its four surveys as all that there could be. Ours are only a sample
+# of the possible surveys, so we use the sample variance, with `ddof=1`.
+#
+# And our average fit is not quite the average over all possible surveys. It wobbles, with a
+# variance equal to that of the fits divided by their number. Even a method with no bias would
+# seem to have that much squared bias, so we subtract it.
+#
+# </details>
 
 
 # %%
-def decompose(rows):
-    bias = rows.mean(axis=0) - spots["true_mean"]
-    variance = rows.var(axis=0, ddof=1).mean()
-    wobble = variance / len(rows)
+def decompose(by_survey):
+    bias = by_survey.mean(axis=0) - spots["true_mean"]
+    variance = by_survey.var(axis=0, ddof=1).mean()
+    wobble = variance / len(by_survey)
     return {"bias squared": np.mean(bias**2) - wobble, "variance": variance}
 
 
@@ -281,7 +291,7 @@ for ax, part in zip(axes, parts, strict=True):
 show(
     axes,
     "bias-and-variance",
-    title="Here bagging removes more variance than pruning, for less bias",
+    title="Here bagging removes more variance than pruning does",
     caption="The two avoidable parts of the error, averaged over the biomass map. The noise is "
     "the same for every method.",
     alt="The full tree has little bias and much variance. Pruning more than halves the "
@@ -295,20 +305,38 @@ show(
 # **bias-variance trade-off**.
 #
 # Bagging gets a better deal. It cuts the variance to 1.16, and raises the squared bias only to
-# 0.23.
+# 0.23. That rise is not from averaging, which leaves bias as it is. It comes from the bootstrap:
+# each tree sees only about two thirds of the quadrats, and follows the truth a little less
+# closely.
+#
+# The 1-SE rule prunes hard. Would pruning at the lowest `xerror` do as well as bagging?
+
+# %%
+gentle = np.array([pruned(survey, spots, "minimum") for survey in surveys])
+print(pd.Series(decompose(gentle)).round(2).to_dict())
+
+# %% [markdown]
+# Its squared bias, 0.27, is close to bagging's. But its variance is still 1.75.
 #
 # Those are averages. To see how often the order holds, we compare the methods in pairs, on the
 # same survey.
 
 # %%
 true_mean = spots["true_mean"].to_numpy()
-errors = {name: np.mean((fits[name] - true_mean) ** 2, 1) for name in fits}
-for one, other in [("pruned tree", "full tree"), ("bagged", "pruned tree")]:
-    wins = np.sum(errors[one] < errors[other])
-    print(f"{one} beats {other} in {wins} of {len(surveys)} surveys")
+
+
+def wins(one, other):
+    errors = [np.mean((fit - true_mean) ** 2, 1) for fit in (one, other)]
+    return f"{np.sum(errors[0] < errors[1])} of {len(surveys)}"
+
+
+print("1-SE beats full:     ", wins(fits["pruned tree"], fits["full tree"]))
+print("bagged beats 1-SE:   ", wins(fits["bagged"], fits["pruned tree"]))
+print("bagged beats minimum:", wins(fits["bagged"], gentle))
 
 # %% [markdown]
-# Pruning beats the full tree in 39 of the 40 surveys, and bagging beats pruning in 35.
+# The 1-SE tree beats the full tree in 39 of the 40 surveys. Bagging beats the 1-SE tree in 35,
+# and the tree at the minimum in 32.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** You bag stumps instead of full trees. What do you expect?
@@ -348,13 +376,13 @@ print("surveys, trees, spots:", votes.shape)
 here = on_line & np.isclose(spots["moisture"], 2.5)
 at_spot = pd.DataFrame({f"survey {k}": votes[k][:, here][:, 0] for k in range(6)})
 ax = charts.strips(at_spot, "predicted biomass at one spot", digits=1)
-charts.mark(ax, "truth", x=true_mean[here][0])
+charts.mark(ax, "", x=true_mean[here][0])
 show(
     ax,
     "trees-share-their-survey",
     title="Trees from one survey share that survey's luck",
     caption="Each dot is one bootstrap tree, and each thick mark is the bagged prediction of "
-    "one survey.",
+    "one survey. The dashed line is the truth.",
     alt="Six rows of dots. The dots in a row scatter around that row's mean, and the means "
     "themselves differ, some above the truth and some below.",
 )
@@ -362,11 +390,11 @@ show(
 # %% [markdown]
 # There are two kinds of scatter here.
 #
-# - *Within a row*, the trees differ because each drew its own bootstrap sample. Call the variance
-#   of this part $u$.
-# - *Between rows*, the centres differ because each survey had its own luck. If the quadrats near
-#   this spot happened to be lush, its trees tend to predict too much, since they all draw from
-#   those quadrats. Call the variance of this shared part $s$.
+# - *Within a survey*, the trees differ because each drew its own bootstrap sample. Call the
+#   variance of this part $u$.
+# - *Between surveys*, the trees gather around different centres, because each survey had its own
+#   luck. If the quadrats near this spot happened to be lush, its trees tend to predict too much,
+#   since they all draw from those quadrats. Call the variance of this shared part $s$.
 #
 # One tree's prediction is its survey's centre plus its own deviation from that centre. Whatever
 # the survey's luck, the deviations average zero. So the two parts are uncorrelated, their
@@ -384,15 +412,15 @@ show(
 
 # %%
 first_five = votes[:, :5]
-own = first_five.var(axis=1, ddof=1).mean()
-one_tree = first_five.var(axis=0, ddof=1).mean()
+own = first_five.var(axis=1, ddof=1).mean()  # across a survey's trees
+one_tree = first_five.var(axis=0, ddof=1).mean()  # across surveys
 shared = one_tree - own
 print(f"one tree {one_tree:.2f} = shared {shared:.2f} + own {own:.2f}")
 
 # %% [markdown]
 # Of one tree's variance of 4.74, the shared part is 0.97 and its own part is 3.77. (That total is
 # more than the full tree's, because the bootstrap adds luck of its own.) Now the formula can
-# predict the variance of the whole bag.
+# predict the variance of the whole ensemble.
 
 # %%
 print(f"formula:  {shared + own / 25:.2f}")
@@ -417,8 +445,9 @@ show(
 # ### The same formula, with a correlation
 #
 # Books usually write this in other letters. Let $v = s + u$ be the variance of one tree. Two
-# trees from the same survey have only the shared part in common, so their covariance is $s$, and
-# their correlation is $\rho = s / v$. Then $s = \rho v$ and $u = (1 - \rho) v$, which gives
+# trees from the same survey have only the shared part in common, so the correlation between their
+# predictions is that part's share of the variance, $\rho = s / v$. Then $s = \rho v$ and
+# $u = (1 - \rho) v$, which gives
 #
 # $$ \text{variance of the average} = \rho v + \frac{1 - \rho}{B} \, v . $$
 #
@@ -498,9 +527,9 @@ def out_of_bag(predictions, samples):
 
 # %% [markdown]
 # To judge it, we set it beside the training error and the true error. A simulation lets us work
-# that out directly. It is the squared error against the true mean, over the whole map, plus the
-# variance of the noise, which is 4 here. One call predicts both the quadrats and the spots, and
-# `np.hsplit` parts the two again.
+# that out directly. Take the mean squared error against the true mean, over the whole map. Add
+# the variance of the noise, which is 4 here, and take the square root. One call predicts both the
+# quadrats and the spots, and `np.hsplit` parts the two again.
 
 
 # %%
@@ -518,7 +547,7 @@ def three_errors(survey, samples, noise=4):
 print(three_errors(quadrats, samples).round(2).to_dict())
 
 # %% [markdown]
-# The training error of 1.08 is far too hopeful. The out-of-bag error, 2.26, matches the true
+# The training error of 1.08 is far too optimistic. The out-of-bag error, 2.26, matches the true
 # error to two decimal places, and it needed no extra trees. Is it always so close? We repeat the
 # comparison on 20 of the fresh surveys.
 
@@ -541,11 +570,12 @@ show(
 # %% [markdown]
 # That match was luck. Over these surveys the out-of-bag error averages 2.36 against a true 2.29,
 # but on a single survey it is anywhere from 0.15 too low to 0.34 too high. Like any score from a
-# few hundred rows, it carries the luck of those rows. It also leans a little to the cautious
-# side, because each quadrat is predicted by only about a third of the trees.
+# few hundred rows, it carries the luck of those rows. It is also slightly pessimistic, because
+# each quadrat is predicted by only about a third of the trees, but with so many trees that
+# explains little of the gap.
 
 # %% [markdown] tags=["quick-question"]
-# **Quick question.** Why is the bag's training error so far below its true error?
+# **Quick question.** Why is the ensemble's training error so far below its true error?
 #
 # <details><summary>Most of the trees have seen each training quadrat</summary>
 #
@@ -632,7 +662,7 @@ show(
     "out-of-bag-by-site",
     title="With rows in groups, draw whole groups",
     caption="Each dot is one survey with four quadrats at each site. Left of the dashed line, "
-    "the out-of-bag error is too hopeful.",
+    "the out-of-bag error is too optimistic.",
     alt="Two rows of dots. When rows are drawn, every dot is far to the left of zero. When "
     "sites are drawn, the dots fall on both sides of zero.",
 )
@@ -640,10 +670,11 @@ show(
 # %% [markdown]
 # Drawing rows, the out-of-bag error claims 1.19 on average when the truth is 3.12, and it is too
 # low in all 20 surveys. Drawing sites, it claims 2.87 against a truth of 2.92, and errs in both
-# directions. `tl.bootstrap` draws whole groups for you if you pass it `groups=`.
+# directions. The truth has moved as well, since the two ways of drawing give different ensembles.
 #
-# Cross-validation has the same weakness and the same cure, as [lesson 9](09_your_own_data.ipynb)
-# shows.
+# `tl.bootstrap` draws whole groups of any size if you pass it `groups=`, but it does not say
+# which rows each tree missed. The simplest honest score for grouped rows is then cross-validation
+# by group, which [lesson 9](09_your_own_data.ipynb) teaches.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** For which table would you trust an ordinary out-of-bag error as the error on
@@ -673,52 +704,21 @@ show(
 #
 # A **random forest** is bagging with one more step, aimed at the floor $\rho v$. At each split
 # the tree may choose among only a random few of the predictors, so the trees resemble each other
-# less. That can add bias, so the number offered, `max_features`, is a setting to tune. Check
-# scikit-learn's defaults for it.
-
-# %%
-from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
-
-print("regressor: ", RandomForestRegressor().max_features)
-print("classifier:", RandomForestClassifier().max_features)
-
-# %% [markdown]
-# The regressor's 1.0 is a share, and means *all* the predictors. So by default
-# `RandomForestRegressor` is plain bagging, and it only becomes a random forest when you lower
-# `max_features`. The classifier offers each split the square root of the number of predictors.
+# less. That can add bias, so the number offered, `max_features`, is a setting to tune. By default
+# scikit-learn's `RandomForestRegressor` offers all the predictors, and so is plain bagging.
+# [Lesson 11](11_random_forests.ipynb) builds a forest.
 #
 # **Boosting** aims at bias instead. It fits a small tree, then another to the errors that remain,
 # and so on, adding a fraction of each to the prediction. Each tree depends on those before it, so
-# unlike bagging it can overfit by going on too long. You will write it in exercise 8.3.
-# scikit-learn has it as `HistGradientBoostingRegressor`, with a twin for classification.
-
-# %% [markdown] tags=["quick-question"]
-# **Quick question.** You fit `RandomForestRegressor()` to a table of nine predictors. How many
-# may each split choose from?
+# unlike bagging it can overfit by going on too long. You can write it in exercise 8.3, and
+# [lesson 12](12_boosting.ipynb) studies it.
 #
-# <details><summary>Three</summary>
-#
-# No. That is the classifier's default, the square root of nine.
-#
-# </details>
-# <details><summary>Nine</summary>
-#
-# Yes. With its default settings it is the bagging of this lesson.
-#
-# </details>
-# <details><summary>One</summary>
-#
-# No. The whole number one would mean that. Written with a decimal point, it is a share.
-#
-# </details>
-
-# %% [markdown]
 # ## Summary
 #
 # - Expected squared error is squared bias, plus variance, plus noise.
 # - On the biomass surveys, a full tree has little bias and much variance. Pruning trades some
-#   variance for bias. Bagging removes more variance and adds less bias, but its result cannot be
-#   read as one tree.
+#   variance for bias. Bagging removes more variance and adds little bias, but its result cannot
+#   be read as one tree.
 # - Averaging shrinks what the trees do not share. The luck of their common survey stays.
 # - With independent rows, out-of-bag error is about right on average, with no rows set aside.
 #   With rows in groups, draw whole groups.
@@ -726,8 +726,8 @@ print("classifier:", RandomForestClassifier().max_features)
 # ## Pitfalls
 #
 # - **Pruning hard before averaging.** An average has the same bias as the trees in it.
-# - **Scoring a bag on its training rows.** Most of its trees have seen each row.
-# - **Trusting out-of-bag error when rows come in groups.** It can be far too hopeful.
+# - **Scoring an ensemble on its training rows.** Most of its trees have seen each row.
+# - **Trusting out-of-bag error when rows come in groups.** It can be far too optimistic.
 # - **Expecting more trees to fix everything.** What they share does not average out.
 # - **Expecting an average to extrapolate.** It is still an average of training targets.
 #
@@ -837,10 +837,11 @@ with folded():
     check("8.3", solution)
 
 # %% [markdown]
-# ### Exercise 8.4 ★★ A bag of smaller trees
+# ### Exercise 8.4 ★★ Bagging smaller trees
 #
-# Would larger leaves make a better bag for our survey? Bag the tree below on `quadrats`, with the
-# lesson's `samples`, and find its out-of-bag RMSE. Compare it with that of the full trees.
+# Would larger leaves make a better ensemble for our survey? Bag the tree below on `quadrats`,
+# with the lesson's `samples`, and find its out-of-bag RMSE. Compare it with that of the full
+# trees.
 #
 # <details><summary>Hint</summary>
 #
@@ -861,7 +862,9 @@ def solution():
     trees = tl.bootstrap(smaller, *columns(quadrats), samples=samples)
     predictions = np.array([tree.predict(quadrats) for tree in trees])
     answer = rmse(out_of_bag(predictions, samples), quadrats)
-    print(f"{answer:.3f}")
+    full_rmse = three_errors(quadrats, samples)["out of bag"]
+    print(f"{answer:.3f}, against {full_rmse:.3f} for the full trees")
+    # One survey cannot settle a gap as small as this.
     return answer
 
 
@@ -883,7 +886,7 @@ with folded():
 # <details><summary>Model answer</summary>
 #
 # Lambs on one farm are alike, so a lamb that is out of bag still has its neighbours in the bag.
-# Her out-of-bag error describes new lambs on the same twelve farms, and is too hopeful for a new
+# Her out-of-bag error describes new lambs on the same twelve farms, and is too optimistic for a new
 # farm. More trees will hardly help: with five hundred, their own part of the variance is nearly
 # gone, and neither the shared part nor the bias depends on their number. She should draw whole
 # farms, or cross-validate by farm, to get an honest error. To lower that error, she most likely

@@ -25,8 +25,9 @@
 # - prune a tree without losing a rare class;
 # - take a CSV file of your own to a drawn, honestly scored and saved tree.
 #
-# Allow about 70 minutes for the first part and 85 for the second, exercises included. If you have
-# come back only for the code, go to "The template", near the end.
+# Allow about 70 minutes for the first part and 85 for the second, exercises included, and half an
+# hour more for exercise 9.7. If you have come back only for the code, go to "The template", near
+# the end.
 #
 # ## Part 1. From a file to fair folds
 #
@@ -92,7 +93,7 @@ for warning in caught:
     print(fill(str(warning.message), 76))
 
 # %% [markdown]
-# A fen is a fen, however it is typed. But in a column of genotypes, `AA` and `aa` would be
+# Here "Fen" and "fen" are one habitat. But in a column of genotypes, `AA` and `aa` would be
 # different things, so the decision is yours.
 
 # %% [markdown] tags=["quick-question"]
@@ -154,8 +155,8 @@ survey = pd.read_csv(
     skiprows=1,
     sep=";",
     decimal=",",
-    keep_default_na=False,
-    na_values=["", "n.d.", "-999"],
+    keep_default_na=False,  # so that "None" stays a level
+    na_values=["", "n.d.", "-999"],  # "n.d." is pH "not determined"
 )
 
 # %% [markdown]
@@ -167,7 +168,8 @@ survey["date"] = pd.to_datetime(survey["date"], format="%d/%m/%Y")
 survey["habitat"] = survey["habitat"].str.strip().str.lower()
 order = ["None", "Light", "Heavy"]
 survey["grazing"] = pd.Categorical(survey["grazing"], order, ordered=True)
-print(survey.isna().sum().loc[lambda count: count > 0].to_dict())
+gaps = survey.isna().sum()
+print(gaps[gaps > 0].to_dict())
 
 # %% [markdown]
 # Only the real gaps are left, in pH and moisture. They can stay, since the tree routes such rows
@@ -190,7 +192,7 @@ print(survey.isna().sum().loc[lambda count: count > 0].to_dict())
 # </details>
 # <details><summary>Always to the dry side</summary>
 #
-# Yes. The code is below every real reading, so even a soaking quadrat would count as dry.
+# Yes. The code is below every real reading, so even a very wet quadrat would count as dry.
 #
 # </details>
 
@@ -310,7 +312,7 @@ show(
 # %% [markdown]
 # Random folds report an error as low as 0.935, so the tree seems to have learnt something. With
 # folds by site, no tree gets below 1.004. Is that just this survey? We simulate fresh ones, and
-# count how often the tree seems to remove at least a twentieth of the error.
+# see what each kind of fold reports.
 
 # %%
 from treelab.course.survey import simulate_survey
@@ -318,15 +320,16 @@ from treelab.course.survey import simulate_survey
 fresh = [simulate_survey(100, seed) for seed in range(1, 21)]
 random_best = [elevation_errors(s, None).min() for s in fresh]
 site_best = [elevation_errors(s, s["site"]).min() for s in fresh]
-print(f"of {len(fresh)} surveys, xerror is below 0.95")
-print("  with random folds in", np.sum(np.array(random_best) < 0.95))
-print("  with folds by site in", np.sum(np.array(site_best) < 0.95))
+for name, best in [("random", random_best), ("by site", site_best)]:
+    below = f"below one in {np.sum(np.less(best, 1))} of {len(best)}"
+    print(f"{name}: mean {np.mean(best):.3f}, {below}")
 
 # %% [markdown]
-# Random folds are impressed in 15 of the 20 surveys, and folds by site in none. Neither is
-# miscalculated. Random folds tell us how well we would predict new quadrats *at these sites*, where
-# recognising the site really does help. Folds by site tell us how well we would do at *new sites*.
-# Hold out whatever will be new.
+# With random folds the lowest `xerror` averages 0.915, and is below one in all 20 surveys. With
+# folds by site it averages 1.004, and is never below one. Neither is miscalculated. Random folds
+# tell us how well we would predict new quadrats *at these sites*, where recognising the site
+# really does help. Folds by site tell us how well we would do at *new sites*. Hold out whatever
+# will be new.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** You have ten blood samples from each of many patients, and want to diagnose
@@ -482,9 +485,10 @@ with folded():
 # <details><summary>Model answer</summary>
 #
 # For the warden only the quadrats are new, so random folds imitate the job. She may keep `site`,
-# since she will know it, and a site's luck carries over to its other quadrats. For the consultant
-# the sites are new, so he must hold out whole sites, and `site` is useless to him because its
-# levels will never come up again. He should expect a worse score than hers, as his is the harder
+# since she will know it, and a site's luck carries over to its other quadrats. (So many levels
+# can also win splits by luck, but her folds will show whether they help.) For the consultant the
+# sites are new, so he must hold out whole sites, and `site` is useless to him because its levels
+# will never come up again. He should expect a worse score than hers, as his is the harder
 # question.
 #
 # Look for:
@@ -498,7 +502,11 @@ with folded():
 # %% [markdown]
 # ## Part 2. From a table to a saved tree
 #
+# Run the cells above first.
+#
 # ### A rare class
+#
+# How often is the orchid found?
 
 # %%
 print(orchid_y.value_counts().to_dict())
@@ -560,11 +568,11 @@ table.set_index("leaves")[["xerror", "xstd"]].head(2).round(3)
 # The split lowers `xerror` from 1.000 to 0.965, about as the pencil said. But the standard error is
 # 0.057, so the root is within one standard error of it.
 #
-# That standard error is large because the error depends mostly on how many events a sample
-# happens to hold. That luck raises or lowers both trees' errors together, so it says little about
-# which is better. But the 1-SE rule takes no account of that, and settles for the root.
+# Here `xstd` mostly measures luck in the number of events, which raises or lowers both trees'
+# errors together. The paired comparison of [lesson 4](04_overfitting_and_pruning.ipynb) would
+# cancel that luck. The 1-SE rule does not, and settles for the root.
 #
-# The other choice from [lesson 4](04_overfitting_and_pruning.ipynb), `cp="minimum"`, takes the
+# The other choice, `cp="minimum"`, takes the
 # lowest `xerror`. We try three recipes on the same 20 tables, and count how often each keeps the
 # real split.
 
@@ -585,6 +593,7 @@ print("impurity, minimum:", times_kept(prune_by="impurity", cp="minimum"))
 # Pruning by error loses the split in all of them, and so does the 1-SE rule. Pruning by impurity
 # and taking the minimum keeps it in all 20 tables, so that is our recipe. Its cost is that it keeps
 # a weak or useless split more readily than the 1-SE rule does.
+# [Lesson 10](10_rare_events_and_costs.ipynb) takes rare events further, on real data.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** The recipe has kept the split. What does `predict` return for a row in the
@@ -620,7 +629,8 @@ show(
     ax,
     "orchid-tree",
     title="Look on damp, grazed ground with a high pH",
-    caption="The pruned tree. Each box gives the probability that the orchid is present.",
+    caption="The pruned tree. Each box gives the probability that the orchid is present. It is "
+    "below one half in every leaf, so every leaf predicts absent.",
     alt="A small tree that asks about pH, moisture and grazing. Only grazed quadrats that are "
     "high in pH and moisture have a good chance of holding the orchid.",
 )
@@ -664,8 +674,9 @@ print(stories.value_counts().to_string())
 # %% [markdown]
 # Grazing, moisture and pH come back together in most samples: alone in 10, and with elevation in 6.
 # The other 4 trees keep no split at all. So we would report those three predictors, and would not
-# build a story on elevation. Here the bootstrap is less steady than fresh surveys were. A lucky
-# site that is drawn two or three times is a tempting thing for a tree to split on.
+# build a story on elevation. Here the bootstrap is less steady than fresh surveys were. The
+# likely reason is that a lucky site may be drawn two or three times. A split that picks it out
+# then gains a lot, and fails so badly at held-out sites that pruning may fall back to the root.
 #
 # Finally, our colleague has three quadrats in mind. New rows need all the predictors, under the
 # same names and cleaned in the same way. A missing value is allowed.
@@ -726,15 +737,15 @@ candidates.to_csv(folder / "candidates.csv", index=False)
 
 # %% [markdown]
 # **The template starts here.** Copy its cells into a notebook of your own, or edit them where they
-# are. Only the first cell needs changing, but check every line of it. For your own data, `FILE` is
-# a name in quotes, such as `"my_data.csv"`.
+# are. Check every line of the first cell. Unless your file is as clean as this one, change the
+# function `read` too. For your own data, `FILE` is a name in quotes, such as `"my_data.csv"`.
 
 # %% tags=["template"]
 FILE = folder / "orchids.csv"
 TARGET = "orchid"  # the column to predict: classes or numbers
-DROP = ["plot_id", "date"]  # labels and leaks, or []
+DROP = ["plot_id", "date"]  # a list of labels and leaks, or []
 GROUP = "site"  # the column of groups to hold out whole, or None
-EVENT = "present"  # the class that you are looking for, or None
+EVENT = "present"  # the class to look for, or None. Regression needs None
 NEW_FILE = folder / "candidates.csv"  # rows to predict, or None
 
 # %% tags=["template"]
@@ -749,19 +760,24 @@ import treelab as tl
 from treelab.course import show
 
 # %% [markdown]
-# *Read.* If your file needs other options or some cleaning, put them in `read`, so that new rows
-# get the same treatment. Rows with no target are left out. Check the overview against what you
+# *Read.* Put the options and the cleaning that your file needs in `read`, as we did in part 1, so
+# that new rows get the same treatment. A CSV file forgets the order of levels, so declare that
+# here too if you want it. Rows with no target are left out. Check the overview against what you
 # know. A column with no lowest value was not read as numbers.
 
 
 # %% tags=["template"]
 def read(file):
     missing = ["", "NA", "N/A", "#N/A", "NaN", "nan", "NULL"]
-    return pd.read_csv(file, keep_default_na=False, na_values=missing)
+    # Add options such as skiprows=1, sep=";" or decimal=",".
+    table = pd.read_csv(file, keep_default_na=False, na_values=missing)
+    # Clean the table's columns here.
+    return table
 
 
 data = read(FILE).dropna(subset=TARGET).reset_index(drop=True)
-X = data.drop(columns=list({TARGET, GROUP, *DROP} - {None}))
+X = data.drop(columns=[TARGET, *DROP])
+X = X.drop(columns=GROUP, errors="ignore") if GROUP else X
 y = data[TARGET]
 groups = data[GROUP] if GROUP else data.index.to_series()
 
@@ -794,7 +810,8 @@ print(f"{type(tree).__name__}: {len(X)} rows, {tree.n_leaves_} leaves")
 
 # %% [markdown]
 # *Draw.* If the tree is too large to read, change `"minimum"` above to `"1se"`, and see what that
-# does to the scores below. With a rare class it may leave only the root.
+# does to the scores below. With a rare class it may leave only the root. `show` just adds a title
+# and a caption to `tl.plot_tree`.
 
 # %% tags=["template"]
 show(
@@ -818,10 +835,11 @@ def score(tree, X, y):
     if is_regression:
         return {"RMSE": root_mean_squared_error(y, tree.predict(X))}
     chances = pd.DataFrame(tree.predict_proba(X), y.index, tree.classes_)
-    errors = pd.get_dummies(y, dtype=float).sub(chances, fill_value=0)
+    happened = pd.get_dummies(y, dtype=float)  # a one for the true class
+    errors = happened.sub(chances, fill_value=0)  # either may lack a class
     scores = {"accuracy": tree.score(X, y)}
     scores["Brier"] = (errors**2).sum(axis=1).mean() / 2
-    if EVENT in chances and (y == EVENT).nunique() == 2:
+    if EVENT in chances and 0 < sum(y == EVENT) < len(y):  # AUC needs both
         scores["AUC"] = roc_auc_score(y == EVENT, chances[EVENT])
     return scores
 
@@ -830,8 +848,7 @@ def score(tree, X, y):
 # The tree's own `xerror` chose its size, and so would flatter it. We need the nested
 # cross-validation of [lesson 6](06_tuning_and_honest_error.ipynb). The loop below is the outer one,
 # and each call of `grow` runs an inner one on the training rows alone. The baseline is the same
-# tree pruned to its root, which ignores every predictor. If a rare level turns up only in a
-# held-out fold, you will see a warning that the tree took it as missing, as it would in new data.
+# tree pruned to its root, which ignores every predictor.
 
 # %% tags=["template"]
 folds = GroupKFold(min(5, groups.nunique()), shuffle=True, random_state=0)
@@ -844,13 +861,15 @@ for train, test in folds.split(X, groups=groups):
 
 # %% [markdown]
 # The report gives the mean scores over the outer folds, the tree's lowest and highest, and the
-# number of folds in which it beat the baseline. For RMSE and Brier score, lower is better.
+# number of folds in which it beat the baseline. A tie is not a win. For RMSE and Brier score,
+# lower is better.
 
 # %% tags=["template"]
 scores = pd.DataFrame(of_tree)
 baseline = pd.DataFrame(of_baseline)
-better = pd.Series({"RMSE": -1, "accuracy": 1, "Brier": -1, "AUC": 1})
-wins = (scores - baseline) * better[scores.columns] > 0
+wins = scores > baseline
+for name in scores.columns.intersection(["RMSE", "Brier"]):
+    wins[name] = scores[name] < baseline[name]
 report = pd.DataFrame({"baseline": baseline.mean(), "tree": scores.mean()})
 report["lowest"] = scores.min()
 report["highest"] = scores.max()
@@ -862,8 +881,10 @@ report.round(4)
 # numbered name that is free, so nothing is overwritten.
 
 # %% tags=["template"]
-names = (Path(FILE).with_suffix(f".tree{n}.json") for n in count(1))
-saved = next(name for name in names if not name.exists())
+for number in count(1):  # 1, 2, and so on
+    saved = Path(FILE).with_suffix(f".tree{number}.json")
+    if not saved.exists():
+        break
 saved.write_text(tree.to_json(), encoding="utf-8")
 print("saved as", saved.name)
 
@@ -939,6 +960,8 @@ report[["baseline", "tree"]].round(4)
 # - **Judging by accuracy when a class is rare.** A useful tree can tie with the baseline.
 # - **Reporting the `xerror` that chose the tree.** Use the outer folds.
 # - **Trusting a prediction for a row with a gap.** Ask `explain` what decided it.
+# - **Ignoring a warning about a new level.** The tree takes a level that it has never seen as
+#   missing. That is normal for a rare level in a held-out fold, but check for a new spelling.
 # - **Letting codes pass for numbers.** Check which kind of tree the template says it has grown.
 #
 # ### Exercise 9.4 ★★ Is it worth the walk?
@@ -1037,5 +1060,7 @@ with folded():
 # </details>
 
 # %% [markdown]
-# You can now take a table of your own to a tree. The [appendix](appendix_the_numbers.ipynb)
-# accounts for the course's numbers, and translates between R and Python.
+# You can now take a table of your own to a tree. Next,
+# [lesson 10](10_rare_events_and_costs.ipynb) turns a rare event's probabilities into decisions.
+# [Lesson 11](11_random_forests.ipynb) and [lesson 12](12_boosting.ipynb) combine many trees, and
+# in [lesson 13](13_a_whole_analysis.ipynb) you do a whole analysis yourself.
