@@ -769,7 +769,7 @@ from treelab.course import show
 # %% tags=["template"]
 def read(file):
     missing = ["", "NA", "N/A", "#N/A", "NaN", "nan", "NULL"]
-    # Add options such as skiprows=1, sep=";" or decimal=",".
+    # Add options such as skiprows, sep or decimal, if you need them.
     table = pd.read_csv(file, keep_default_na=False, na_values=missing)
     # Clean the table's columns here.
     return table
