@@ -319,7 +319,7 @@ print(f"before {before}, after {after}, gain {before - after}")
 # ### The whole ship
 #
 # Ten passengers are too few to tell us about the Titanic, so we repeat the arithmetic on all of
-# them. It needs each group's class shares, and its weight.
+# them. It needs each group's class shares and its weight, which the table `working` holds.
 
 # %% tags=["hide-input"]
 groups = pd.concat([everyone.to_frame("everyone").T, by_sex])
@@ -680,8 +680,8 @@ show(
 #
 # 1. A weighted average of two points lies on the straight line between them, nearer to the one
 #    with more weight. Here that is the men.
-# 2. Averaging the children's *shares* in this way gives the parent's share, since together they
-#    are the same passengers. So the averaged point is directly below "everyone".
+# 2. Averaging the children's *shares of survivors* in this way gives the parent's share, since
+#    together they are the same passengers. So the averaged point is directly below "everyone".
 # 3. Its *height* is the children's weighted impurity. The gap up to the curve is therefore the
 #    gain.
 #

@@ -174,7 +174,8 @@ print(sse(kg))
 #
 # - If we add up the sizes of the errors without squaring them, we get the *absolute* error.
 #   Raising the guess a little then helps each bird above it exactly as much as it hurts each bird
-#   below it. So raise it until as many are above as below: the best guess is a median.
+#   below it. So it pays to raise it while more birds are above than below: the best guess is a
+#   median.
 # - If some rows count for more than others, give each a weight $w_i$ and add up $w_i (y_i - c)^2$.
 #   The same algebra shows that the best guess is the weighted mean, $\sum_i w_i y_i / \sum_i w_i$.
 

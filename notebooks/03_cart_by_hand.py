@@ -761,9 +761,9 @@ with folded():
 # <details><summary>Model answer</summary>
 #
 # It depends on the temperature. In the cooler half of the range, the wetter quadrats had more than
-# twice the biomass of the drier ones. In the warmer half it was the other way round, and the
-# driest of the warmest quadrats had the most of all. The tree gives averages over boxes, so it
-# does not show whether biomass changes suddenly at its cuts or gradually between them.
+# twice the biomass of the drier ones. In the warmer half the drier ones had more, and the driest of
+# the warmest quadrats had the most of all. The tree gives averages over boxes, so it does not show
+# whether biomass changes suddenly at its cuts or gradually between them.
 #
 # Look for:
 #
@@ -851,9 +851,10 @@ show(
 
 # %% [markdown]
 # The true curve is a low hill, and the bonus corner makes its top almost flat. Each survey piles
-# its own accidents on top: which quadrats happened to be drawn, and what noise they got. Ours is
-# unusually high: by chance, its warm and cool quadrats differ by about twice the true amount. The
-# highest point can be almost anywhere. *Our root missed the boundary by sampling luck.*
+# its own accidents on top: which quadrats happened to be drawn, and what noise they got. Our curve
+# is unusually high: by chance, our warm and cool quadrats differ by about twice the true amount,
+# and the gain squares that. The highest point can be almost anywhere. *Our root missed the boundary
+# by sampling luck.*
 #
 # If that is right, more data should cure it. Let us count how often the root is a cut on
 # temperature within half a unit of the boundary. For speed, we let treelab do the search.

@@ -363,7 +363,7 @@ print(f"depth {best_depth}: test RMSE {rmse(depth_limited, test):.3f}")
 # A cross-validated error is built on a mean of losses, and another survey would give another mean.
 # The **standard error** (SE) says roughly how far off it may be. For a mean of $n$ independent
 # values, it is their standard deviation divided by $\sqrt{n}$. It describes the mean loss, so here
-# we do not take the root.
+# we report that and not the RMSE.
 
 # %%
 for depth in [1, best_depth, best_depth + 1]:
@@ -930,8 +930,8 @@ print(alphas.head(3).round(1).to_string())
 # $$ m = \sqrt{65.5 \times 172.5} = 106.3 . $$
 #
 # This is the **geometric mean** of the two ends. It is 1.62 times the lower end, and the upper end
-# is 1.62 times it. (The first row of a path has no upper end, and is scored as the root alone. The
-# last starts at zero, and is scored there.)
+# is 1.62 times it. (The first row of a path has no upper end, so each fold uses its root alone. The
+# last starts at zero, so each fold uses an alpha of zero.)
 
 # %%
 alpha = np.sqrt(alphas[4] * alphas[3])
@@ -1072,7 +1072,7 @@ show(
     "biomass-cp-plot",
     title="The 1-SE rule takes the first subtree under the dashed line",
     caption="The whole cp table, drawn by tl.plot_cp. The band is one standard error either way. "
-    "Each cp on the top axis is a short number inside its subtree's range.",
+    "The top axis gives each subtree's cp, rounded up.",
     alt="Held-out error falls steeply and then stays nearly flat, while training error keeps "
     "falling. The chosen subtree is where the flat stretch begins, well left of the minimum.",
 )

@@ -278,8 +278,8 @@ mistakes.set_axis(["training mistakes", "held-out mistakes"], axis=1)
 # </details>
 # <details><summary>Another species has a flower with the very same petals</summary>
 #
-# Yes. No question can part two rows with the same predictors. Where there are no such twins, a
-# tree can reach a training error of zero.
+# Yes. No question can part two rows with the same predictors. (On the map, one hides the other.)
+# Where there are no such twins, a tree can reach a training error of zero.
 #
 # </details>
 # <details><summary>A tree cannot draw a slanting border</summary>
@@ -504,8 +504,8 @@ pd.crosstab(in_first["first_class"], y[men.index])
 # turned down the error rate. Pruning sees the finished branch, and can ask whether it changed any
 # decision. But if you want probabilities and not just decisions, that is the wrong question.
 # `prune_by="impurity"` makes the risk of a leaf its impurity times its number of rows, as in
-# scikit-learn. A held-out row's loss is then the squared error of its probabilities, so that a
-# confident mistake costs most.
+# scikit-learn. A held-out row's loss is then the squared error of its probabilities, against one
+# for its true class and zero for the others, so that a confident mistake costs most.
 
 # %%
 by_impurity = tl.ClassificationTree(cp=0, prune_by="impurity")
@@ -549,9 +549,9 @@ for name, trees in {"error": repeats, "impurity": rivals}.items():
 # %% [markdown]
 # ## The impurity of a whole tree
 #
-# Pruning by impurity needs one impurity for a whole tree. If each leaf is weighted by its rows, no
-# split can raise that total, so only the penalty prunes. A plain sum would not do. Compare the two
-# for the root alone, and after the split on sex.
+# Pruning by impurity needs one impurity for a whole tree. We add up the leaves' impurities, each
+# weighted by its cover. No split can raise that total, so only the penalty prunes. A split can
+# raise a plain sum. Compare the two for the root alone, and after the split on sex.
 
 
 # %%
@@ -726,8 +726,8 @@ rules.loc[rules["n_routed"] > 0, ["rule", "n", "n_routed"]]
 # %% [markdown]
 # ## Summary
 #
-# - Who survived? In this tree: most women, unless they were in third class, and few men, apart
-#   from young boys with few siblings. The part about the boys is the least sure.
+# - Who survived? In this tree: nearly all women in first or second class, half of those in third,
+#   and few men, apart from young boys with few siblings. The part about the boys is the least sure.
 # - A classification tree grows by impurity, and is pruned by its count of mistakes unless you say
 #   otherwise. The cp table and the 1-SE rule work as they do for regression.
 # - Each leaf is a rule, with a cover and a probability for each class. That probability is an

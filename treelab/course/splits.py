@@ -8,10 +8,10 @@ from treelab.table import Array
 
 
 def biomass_split() -> tuple[pd.DataFrame, pd.DataFrame]:
-    """160 plots for training, and the other 80 for testing."""
-    plots = load_biomass()
-    rows = RRandom(99).sample(len(plots), 160)
-    return plots.iloc[rows], plots.drop(index=rows)
+    """160 quadrats for training, and the other 80 for testing."""
+    quadrats = load_biomass()
+    rows = RRandom(99).sample(len(quadrats), 160)
+    return quadrats.iloc[rows], quadrats.drop(index=rows)
 
 
 def titanic_split() -> tuple[pd.DataFrame, pd.DataFrame]:

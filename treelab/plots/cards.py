@@ -130,7 +130,8 @@ class Writer:
         if model.classes is None:
             notes.append(f"Boxes give the {'weighted ' * self.is_weighted}mean {target}")
         elif self.event is not None:
-            notes.append(f"Shaded by P({target} = {self.class_name(self.event)})")
+            event = self.class_name(self.event)
+            notes.append(f"Shaded by P({event if event == target else f'{target} = {event}'})")
             if (only := self.only_prediction()) is not None:
                 notes.append(f"Every leaf predicts {self.class_name(only)}")
         elif self.brief or len(set(self.class_colours)) < len(self.class_colours):
