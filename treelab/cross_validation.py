@@ -70,7 +70,21 @@ def cross_validate(
 
 
 def one_se_rule(table: pd.DataFrame) -> pd.Series:
-    """The row of a `cp_table` with the fewest leaves within one standard error of the best."""
+    """The row of a `cp_table` with the fewest leaves within one standard error of the best.
+
+    Args:
+        table: The result of `cp_table`.
+
+    >>> import treelab as tl
+    >>> survey = tl.load_biomass()
+    >>> X, y = survey[["temperature", "moisture"]], survey["biomass"]
+    >>> tree = tl.RegressionTree(cp=0).fit(X, y)
+    >>> chosen = tl.one_se_rule(tl.cp_table(tree, X, y))
+    >>> tree.prune(chosen["cp"]).n_leaves_
+    7
+
+    See lesson 4, "The cp table and the 1-SE rule".
+    """
     if not {"leaves", "xerror", "xstd"} <= set(getattr(table, "columns", ())):
         raise ValueError("one_se_rule needs the leaves, xerror and xstd columns of a cp_table.")
     table = table.sort_values("leaves")

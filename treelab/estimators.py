@@ -55,6 +55,14 @@ class Tree(BaseEstimator):
             sample_weight: A weight for each row. A row of weight 0 is left out.
             groups: A label for each row. A tree that chooses its own cp holds out together the
                 rows that share one.
+
+        >>> import treelab as tl
+        >>> survey = tl.load_biomass()
+        >>> X, y = survey[["temperature", "moisture"]], survey["biomass"]
+        >>> tl.RegressionTree(max_depth=2).fit(X, y).n_leaves_
+        4
+
+        See lesson 2, "All the penguins".
         """
         training = prepare(self, X, y, sample_weight)
         rows = np.arange(len(training.weights))
@@ -62,11 +70,37 @@ class Tree(BaseEstimator):
         return adopt(self, fit_rows(self, training, rows, labels))
 
     def predict(self, X: Any) -> Array:
-        """The mean of the leaf that each row reaches; or its commonest, or least costly, class."""
+        """The mean of the leaf that each row reaches; or its commonest, or least costly, class.
+
+        Args:
+            X: A table with the columns that the tree was fitted on.
+
+        >>> import treelab as tl
+        >>> survey = tl.load_biomass()
+        >>> X, y = survey[["temperature", "moisture"]], survey["biomass"]
+        >>> tree = tl.RegressionTree(max_depth=1).fit(X, y)
+        >>> tree.predict(X.head(3)).round(1)
+        array([8.3, 6.3, 6.3])
+
+        See lesson 3, "Predict".
+        """
         return self.model_.predictions(self.apply(X))
 
     def apply(self, X: Any) -> Array:
-        """The leaf that each row reaches, numbered as in `nodes` and `rules`."""
+        """The leaf that each row reaches, numbered as in `nodes` and `rules`.
+
+        Args:
+            X: A table with the columns that the tree was fitted on.
+
+        >>> import treelab as tl
+        >>> survey = tl.load_biomass()
+        >>> X, y = survey[["temperature", "moisture"]], survey["biomass"]
+        >>> tree = tl.RegressionTree(max_depth=1).fit(X, y)
+        >>> tree.apply(X.head(3)).tolist()
+        [2, 1, 1]
+
+        See lesson 3, "Predict".
+        """
         model = self.model_
         return model.leaves_of(model.schema.encode(X, type(self).__name__), X)
 
@@ -75,6 +109,18 @@ class Tree(BaseEstimator):
 
         Pruning never adds a split, so a `cp` below the tree's own returns the same tree. Fit with
         `cp=0` to keep every choice open.
+
+        Args:
+            cp: The penalty for each leaf, as a share of the root's error.
+            leaves: The most leaves to keep. Give this or `cp`, not both.
+
+        >>> import treelab as tl
+        >>> survey = tl.load_biomass()
+        >>> X, y = survey[["temperature", "moisture"]], survey["biomass"]
+        >>> tl.RegressionTree(cp=0).fit(X, y).prune(leaves=4).n_leaves_
+        4
+
+        See lesson 4, "The cp table and the 1-SE rule".
         """
         if (cp is None) == (leaves is None):
             raise ValueError(
@@ -97,11 +143,32 @@ class Tree(BaseEstimator):
 
         A row's `cp` is the lowest at which its tree is best. `rel_error` is training error, as a
         share of the root's.
+
+        >>> import treelab as tl
+        >>> survey = tl.load_biomass()
+        >>> X, y = survey[["temperature", "moisture"]], survey["biomass"]
+        >>> tree = tl.RegressionTree(max_depth=1).fit(X, y)
+        >>> tree.pruning_path().round(2)
+             cp   alpha  nsplit  leaves  rel_error
+        0  0.09  204.35       0       1       1.00
+        1  0.01   23.89       1       2       0.91
+
+        See lesson 4, "Three scales for one penalty".
         """
         return pd.DataFrame(tables.path_columns(self.model_))
 
     def nodes(self) -> pd.DataFrame:
-        """A row for each node, root first. A row that answers yes to `question` goes `left`."""
+        """A row for each node, root first. A row that answers yes to `question` goes `left`.
+
+        >>> import treelab as tl
+        >>> survey = tl.load_biomass()
+        >>> X, y = survey[["temperature", "moisture"]], survey["biomass"]
+        >>> tree = tl.RegressionTree(max_depth=1).fit(X, y)
+        >>> tree.nodes().loc[0, "question"]
+        'temperature < 6.645'
+
+        See lesson 2, "All the penguins".
+        """
         return tables.node_table(self.model_)
 
     def rules(self) -> pd.DataFrame:
@@ -109,21 +176,65 @@ class Tree(BaseEstimator):
 
         `n_routed` of those rows could not answer some question of the rule, and were placed by a
         surrogate or the larger side. `cover` is a share of all the rows, by weight.
+
+        >>> import treelab as tl
+        >>> titanic = tl.load_titanic()
+        >>> X, y = titanic[["sex", "age", "pclass"]], titanic["survived"]
+        >>> tree = tl.ClassificationTree(max_depth=1).fit(X, y)
+        >>> tree.rules()["rule"].tolist()
+        ['sex is female', 'sex is male']
+
+        See lesson 5, "Read the tree".
         """
         return tables.rule_table(self.model_)
 
     def surrogates(self, node: int = 0) -> pd.DataFrame:
-        """The questions that stand in for a node's own when its value is missing, best first."""
+        """The questions that stand in for a node's own when its value is missing, best first.
+
+        Args:
+            node: Its number in `nodes`. The root is 0.
+
+        >>> import treelab as tl
+        >>> penguins = tl.load_penguins()
+        >>> X, y = penguins[["flipper_length", "body_mass"]], penguins["species"]
+        >>> tl.ClassificationTree().fit(X, y).surrogates()["question"].tolist()
+        ['body_mass < 4525']
+
+        See lesson 5, "Missing values".
+        """
         if check_count("node", node, 0) >= len(self.model_.nodes):
             raise ValueError(f"node must be below {len(self.model_.nodes)}, not {node}.")
         return tables.surrogate_table(self.model_, int(node))
 
     def explain(self, row: Any) -> pd.DataFrame:
-        """The questions that one row meets, what decided each answer, and last its leaf."""
+        """The questions that one row meets, what decided each answer, and last its leaf.
+
+        Args:
+            row: One row of a table, such as `X.iloc[0]`.
+
+        >>> import treelab as tl
+        >>> titanic = tl.load_titanic()
+        >>> X, y = titanic[["sex", "age", "pclass"]], titanic["survived"]
+        >>> tree = tl.ClassificationTree(max_depth=1).fit(X, y)
+        >>> tree.explain(X.iloc[0])["answer"].tolist()
+        ['yes', 'survived (73%)']
+
+        See lesson 5, "Missing values".
+        """
         return tables.explanation(self.model_, row)
 
     def to_json(self) -> str:
-        """The fitted tree as JSON text, which `from_json` reads in this and every later release."""
+        """The fitted tree as JSON text, which `from_json` reads in this and every later release.
+
+        >>> import treelab as tl
+        >>> survey = tl.load_biomass()
+        >>> X, y = survey[["temperature", "moisture"]], survey["biomass"]
+        >>> tree = tl.RegressionTree(max_depth=1).fit(X, y)
+        >>> tl.from_json(tree.to_json()).n_leaves_
+        2
+
+        See lesson 9, "The template".
+        """
         return document.write(self.model_, self.get_params(deep=False))
 
     @property
@@ -201,10 +312,39 @@ class RegressionTree(RegressorMixin, Tree):
         max_features: How many columns each node is offered, at random: a count, a share or "sqrt".
             None offers all.
         random_state: The seed of those folds and columns.
+
+    >>> import treelab as tl
+    >>> survey = tl.load_biomass()
+    >>> X, y = survey[["temperature", "moisture"]], survey["biomass"]
+    >>> tree = tl.RegressionTree(max_depth=1).fit(X, y)
+    >>> print(tree)
+    Regression tree with 2 leaves
+    all: 240 rows, mean 6.85
+    |- temperature < 6.645: 171 rows, mean 6.26 *
+    `- temperature >= 6.645: 69 rows, mean 8.30 *
+    >>> tree.n_leaves_, tree.depth_, tree.feature_importances_
+    (2, 1, array([1., 0.]))
+
+    See lesson 2, "All the penguins".
     """
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """R squared: 1 less the SSE of the predictions, as a share of the SSE of the mean."""
+        """R squared: 1 less the SSE of the predictions, as a share of the SSE of the mean.
+
+        Args:
+            X: A table with the columns that the tree was fitted on.
+            y: The true numbers.
+            sample_weight: A weight for each row.
+
+        >>> import treelab as tl
+        >>> survey = tl.load_biomass()
+        >>> X, y = survey[["temperature", "moisture"]], survey["biomass"]
+        >>> tree = tl.RegressionTree().fit(X[::2], y[::2])
+        >>> round(tree.score(X[1::2], y[1::2]), 2)
+        0.37
+
+        See lesson 4, "Score on rows that the tree has not seen".
+        """
         predicted = self.predict(X)
         truth = read_numbers(y, X, len(predicted))
         weights = read_weights(sample_weight, X, len(predicted))
@@ -212,7 +352,9 @@ class RegressionTree(RegressorMixin, Tree):
 
 
 class ClassificationTree(ClassifierMixin, Tree):
-    """A tree that predicts a class. It has the settings of `RegressionTree`, and four more.
+    """A tree that predicts a class. Its splits lower the Gini impurity or the entropy.
+
+    It has every setting, method and attribute of `RegressionTree`, and these besides.
 
     Args:
         criterion: The impurity that splits lower, "gini" or "entropy".
@@ -222,6 +364,17 @@ class ClassificationTree(ClassifierMixin, Tree):
             the classes weigh the same. It shifts the probabilities.
         costs: A dict `{(truth, predicted): cost}`; a mistake that is not listed costs 1. A leaf
             predicts its least costly class, and its probabilities stay the rows' own shares.
+
+    >>> import treelab as tl
+    >>> titanic = tl.load_titanic()
+    >>> X, y = titanic[["sex", "age", "pclass"]], titanic["survived"]
+    >>> print(tl.ClassificationTree(max_depth=1).fit(X, y))
+    Classification tree with 2 leaves
+    all: 1,309 rows, died (62%)
+    |- sex is female: 466 rows, survived (73%) *
+    `- sex is male: 843 rows, died (81%) *
+
+    See lesson 1, "What a tree is".
     """
 
     def __init__(
@@ -262,11 +415,41 @@ class ClassificationTree(ClassifierMixin, Tree):
         return self.model_.classes
 
     def predict_proba(self, X: Any) -> Array:
-        """The share of each class in the leaf that each row reaches."""
+        """The share of each class in the leaf that each row reaches.
+
+        Args:
+            X: A table with the columns that the tree was fitted on.
+
+        >>> import treelab as tl
+        >>> titanic = tl.load_titanic()
+        >>> X, y = titanic[["sex", "age", "pclass"]], titanic["survived"]
+        >>> tree = tl.ClassificationTree(max_depth=1).fit(X, y)
+        >>> tree.classes_.tolist()
+        ['died', 'survived']
+        >>> tree.predict_proba(X.head(1)).round(2)
+        array([[0.27, 0.73]])
+
+        See lesson 6, "Ten passengers".
+        """
         return self.model_.tree.shares.take(self.apply(X), axis=0)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Accuracy: the share of the rows whose class is predicted."""
+        """Accuracy: the share of the rows whose class is predicted.
+
+        Args:
+            X: A table with the columns that the tree was fitted on.
+            y: The true classes.
+            sample_weight: A weight for each row.
+
+        >>> import treelab as tl
+        >>> titanic = tl.load_titanic()
+        >>> X, y = titanic[["sex", "age", "pclass"]], titanic["survived"]
+        >>> tree = tl.ClassificationTree().fit(X[::2], y[::2])
+        >>> round(tree.score(X[1::2], y[1::2]), 2)
+        0.78
+
+        See lesson 6, "Accuracy: how often is it right?".
+        """
         predicted = self.model_.nodes["prediction"][self.apply(X)]
         truth = match_classes(y, X, len(predicted), self.classes_)
         weights = read_weights(sample_weight, X, len(predicted))
@@ -290,7 +473,20 @@ def fitted_copies(tree: SomeTree, models: Iterable[Model], **changes: Any) -> li
 
 
 def from_json(text: str | bytes) -> RegressionTree | ClassificationTree:
-    """The fitted tree that `to_json` wrote. For a file, pass `Path(name).read_text()`."""
+    """The fitted tree that `to_json` wrote. For a file, pass `Path(name).read_text()`.
+
+    Args:
+        text: The JSON itself, and not the name of a file.
+
+    >>> import treelab as tl
+    >>> titanic = tl.load_titanic()
+    >>> X, y = titanic[["sex", "age", "pclass"]], titanic["survived"]
+    >>> tree = tl.ClassificationTree(max_depth=1).fit(X, y)
+    >>> tl.from_json(tree.to_json()).predict(X.head(2)).tolist()
+    ['survived', 'died']
+
+    See lesson 9, "The template".
+    """
     model, settings = document.read(text)
     tree = RegressionTree() if model.classes is None else ClassificationTree()
     return adopt(tree.set_params(**settings), model)

@@ -43,6 +43,18 @@ def cp_table(
         progress: Whether to show a progress bar.
         sample_weight: A weight for each row, in growing and in scoring.
         n_jobs: How many threads share the folds; -1 for one a core. It never changes the result.
+
+    >>> import treelab as tl
+    >>> survey = tl.load_biomass()
+    >>> X, y = survey[["temperature", "moisture"]], survey["biomass"]
+    >>> table = tl.cp_table(tl.RegressionTree(cp=0), X, y)
+    >>> table[["cp", "leaves", "xerror", "xstd"]].head(3).round(2)
+         cp  leaves  xerror  xstd
+    0  0.12       1    1.00  0.07
+    1  0.09       4    0.73  0.06
+    2  0.08       5    0.73  0.08
+
+    See lesson 4, "The cp table and the 1-SE rule".
     """
     training = prepare(check_tree(tree), X, y, sample_weight).for_its_own_rows()
     rows = np.arange(len(training.weights))
@@ -75,6 +87,15 @@ def bootstrap(
         sample_weight: A weight that each row takes with it. It does not change the row's chance of
             being drawn, unless it is 0.
         n_jobs: How many threads share the trees; -1 for one a core. It never changes the result.
+
+    >>> import treelab as tl
+    >>> survey = tl.load_biomass()
+    >>> X, y = survey[["temperature", "moisture"]], survey["biomass"]
+    >>> trees = tl.bootstrap(tl.RegressionTree(), X, y, samples=5)
+    >>> [tree.n_leaves_ for tree in trees]
+    [13, 12, 14, 11, 12]
+
+    See lesson 7, "The root, over many samples".
     """
     training = prepare(check_tree(tree), X, y, sample_weight)
     n, rng = len(training.weights), np.random.default_rng(random_state)

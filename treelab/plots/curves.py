@@ -41,6 +41,15 @@ def plot_split_curve(
         ax: Where to draw.
         cut: Mark the candidate nearest to this number instead.
         sample_weight: A weight for each row.
+
+    >>> import treelab as tl
+    >>> survey = tl.load_biomass()
+    >>> X, y = survey[["moisture"]], survey["biomass"]
+    >>> ax = tl.plot_split_curve(tl.RegressionTree(), X, y)
+    >>> ax.get_ylabel()
+    'SSE after the cut'
+
+    See lesson 2, "All the penguins".
     """
     training = prepare(check_tree(tree), X, y, sample_weight)
     (scale,) = number_scales(training.schema, 1, "plot_split_curve")
@@ -94,6 +103,13 @@ def plot_cp(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     Args:
         table: The result of `cp_table`.
         ax: Where to draw.
+
+    >>> import treelab as tl
+    >>> survey = tl.load_biomass()
+    >>> X, y = survey[["temperature", "moisture"]], survey["biomass"]
+    >>> ax = tl.plot_cp(tl.cp_table(tl.RegressionTree(cp=0), X, y))
+
+    See lesson 4, "The cp table and the 1-SE rule".
     """
     chosen = one_se_rule(table)
     table = table.sort_values("leaves")

@@ -52,6 +52,14 @@ def plot_tree(
         brief: Whether to draw only the questions and the leaves' predictions.
         event: A class. Every box gives its probability, and is shaded by it.
         colors: A dict of colours by class, or a list in the order of the key.
+
+    >>> import treelab as tl
+    >>> titanic = tl.load_titanic()
+    >>> X, y = titanic[["sex", "age", "pclass"]], titanic["survived"]
+    >>> tree = tl.ClassificationTree().fit(X, y)
+    >>> ax = tl.plot_tree(tree, highlight=X.iloc[0], event="survived")
+
+    See lesson 1, "What a tree is".
     """
     model = check_tree(tree).model_
     deepest = MAX_DEPTH if max_depth is None else check_count("max_depth", max_depth, 0)

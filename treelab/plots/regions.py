@@ -41,7 +41,21 @@ def boxes(model: Model, table: Array, scales: list[Scale]) -> Array:
 
 
 def plot_steps(tree: Tree, X: Any, y: Any, ax: Axes | None = None) -> Axes:
-    """The predictions of a regression tree fitted on one column, over the rows `X`, `y`."""
+    """The predictions of a regression tree fitted on one column, over the rows `X`, `y`.
+
+    Args:
+        tree: A fitted `RegressionTree`.
+        X: A table with that column, of numbers or dates.
+        y: The target.
+        ax: Where to draw.
+
+    >>> import treelab as tl
+    >>> survey = tl.load_biomass()
+    >>> X, y = survey[["moisture"]], survey["biomass"]
+    >>> ax = tl.plot_steps(tl.RegressionTree().fit(X, y), X, y)
+
+    See lesson 2, "More steps, but never a slope".
+    """
     model = check_tree(tree).model_
     if model.classes is not None:
         raise ValueError("plot_steps draws a RegressionTree. For classes, try plot_partition.")
@@ -68,8 +82,22 @@ def plot_partition(
     """The boxes of a tree that was fitted on two columns, under the rows `X`, `y`.
 
     Each box is shaded by its prediction, and earlier cuts are drawn thicker. Rows that lack
-    either value are left out. `key=False` leaves out the legend or colour bar. `colors`
-    is a dict of colours by class, or a list in the order of the legend.
+    either value are left out.
+
+    Args:
+        tree: A fitted tree.
+        X: A table with those columns, of numbers or dates.
+        y: The target.
+        ax: Where to draw.
+        key: Whether to draw the legend or colour bar.
+        colors: A dict of colours by class, or a list in the order of the legend.
+
+    >>> import treelab as tl
+    >>> survey = tl.load_biomass()
+    >>> X, y = survey[["temperature", "moisture"]], survey["biomass"]
+    >>> ax = tl.plot_partition(tl.RegressionTree().fit(X, y), X, y)
+
+    See lesson 3, "The tree as a map".
     """
     model = check_tree(tree).model_
     scales = number_scales(model.schema, 2, "plot_partition")
