@@ -1,41 +1,42 @@
 PYTHON ?= python3
 
 # With the conda environment of environment.yml active, make uses it and needs no .venv.
-ifeq ($(notdir $(CONDA_PREFIX)),treelab)
+ifeq ($(shell basename "$$CONDA_PREFIX"),treelab)
   RUN := python
-  READY :=
+  extras =
 else
   RUN := .venv/bin/python
-  READY := .venv/installed
+  extras = $(addprefix .venv/has-,$(1))
 endif
 
-.PHONY: all notebooks figures site lab test lint bench lock clean help
+.PHONY: all notebooks figures site lab test lint bench install lock clean help
+.NOTPARALLEL:
 
 all: notebooks site ## Set up, execute the lessons, write their figures and build the site
 
-notebooks: $(READY) ## Execute the lessons that are out of date
+notebooks: $(call extras,build) ## Execute the lessons that are out of date
 	$(RUN) -m tools.build
 
 figures: notebooks ## Redraw missing or outdated figures, from the lessons' own cells
 
-site: notebooks ## Build the offline book: open site/index.html
+site: notebooks $(call extras,site) ## Build the offline book: open site/index.html
 	$(RUN) -m tools.build_site
 
-lab: $(READY) ## Open JupyterLab on your own copies of the lessons, in my-lessons/
-	$(RUN) -m tools.compile_engine
-	$(RUN) -m tools.copy_lessons
-	$(RUN) -m jupyterlab my-lessons
+lab: $(call extras,course) ## Open JupyterLab on your own copies of the lessons, in my-lessons/
+	$(RUN) -m tools.lab
 
-test: $(READY) ## Run every check, against the notebooks as they are
+test: install ## Run every check, against the notebooks as they are
 	$(RUN) -m pytest -n 2 --dist loadfile
 
-lint: $(READY) ## Run ruff and mypy
+lint: install ## Run ruff and mypy
 	$(RUN) -m ruff check .
 	$(RUN) -m ruff format --check .
 	$(RUN) -m mypy
 
-bench: $(READY) ## Time treelab beside scikit-learn and rpart, and measure its memory
+bench: install ## Time treelab beside scikit-learn and rpart, and measure its memory
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(RUN) -m tools.bench
+
+install: $(call extras,dev) ## Install all that the build and the tests need, and run nothing
 
 lock: ## Rewrite requirements.txt from pyproject.toml (needs uv)
 	uv pip compile --quiet --universal --all-extras --python-version 3.11 --no-annotate \
@@ -48,10 +49,26 @@ clean: ## Delete the site and the caches; keep my-lessons/, the notebooks, the f
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
 
-.venv/installed: requirements.txt pyproject.toml
+# What is installed holds for one place and one lock, so a moved or copied checkout installs again.
+CURRENT := .venv/for-$(firstword $(shell pwd -P | cat - requirements.txt pyproject.toml | cksum))
+INSTALL = -m pip install --quiet --constraint requirements.txt --editable ".[$*]"
+
+$(CURRENT):
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "treelab needs Python 3.11 or later: try make PYTHON=python3.11")'
-	test -x $(RUN) || $(PYTHON) -m venv .venv
-	$(RUN) -m pip uninstall -qq --yes treelab  # on PyPI, that name is another project's
-	$(RUN) -m pip install --quiet -r requirements.txt
-	$(RUN) -m pip install --quiet --no-deps --no-build-isolation -e .
+	.venv/bin/python -m pip --version >/dev/null 2>&1 || $(PYTHON) -m venv .venv
+	.venv/bin/python -m pip uninstall -qq --yes treelab  # on PyPI, that name is another project's
+	rm -f .venv/for-* .venv/has-* .venv/apart/*/ready
+	touch $@
+
+# Add an extra of pyproject.toml to .venv.
+.venv/has-%: $(CURRENT)
+	@echo "Installing the $* packages. The first time, this takes a few minutes."
+	.venv/bin/python $(INSTALL)
+	touch $@
+
+# Give an extra an environment of its own, out of the learner's JupyterLab. A target depends on
+# .venv/apart/EXTRA/ready, and runs .venv/apart/EXTRA/bin/python.
+.venv/apart/%/ready: $(CURRENT)
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python $(INSTALL)
 	touch $@

@@ -16,5 +16,5 @@ dependencies:
       - numpy
       - pandas
       - scikit-learn
-      - -r requirements.txt
-      - -e .
+      - -c requirements.txt
+      - -e .[dev]

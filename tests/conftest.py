@@ -1,3 +1,5 @@
+from contextlib import contextmanager
+
 import matplotlib
 import matplotlib.pyplot as plt
 import pytest
@@ -6,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from tools.compile_engine import compile_engine
 from treelab.course import titanic_split
 
+matplotlib.rcdefaults()  # whatever the user's matplotlibrc says
 matplotlib.use("agg")
 settings.register_profile(
     "seeded",
@@ -38,3 +41,20 @@ def close_figures():
 def titanic():
     train, _ = titanic_split()
     return train.drop(columns="survived"), train["survived"]
+
+
+@pytest.fixture
+def full_disk():
+    """Inside `with full_disk():`, the system fails any write past a file's first few bytes."""
+    resource = pytest.importorskip("resource")
+
+    @contextmanager
+    def limited():
+        usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20, usual[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+
+    return limited

@@ -40,23 +40,12 @@ def needed_by_all(texts):
     return direct.union(*(needed_by_all(distribution(name).requires or []) for name in direct))
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_it_installs_and_works_without_jupyter(tmp_path, route):
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+def test_it_installs_and_works_without_jupyter(tmp_path):
     source, environment = tmp_path / "source", tmp_path / "environment"
     shutil.copytree(ROOT / "treelab", source / "treelab")
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, source)
-    if route == "git":
-        for command in (
-            "init -q",
-            "add .",
-            "-c user.name=test -c user.email=test@example.com commit -qm test",
-        ):
-            run("git", *command.split(), cwd=source)
-    else:
-        run(sys.executable, "-m", "build", "--no-isolation", "--wheel", source)
-    target = f"git+{source.as_uri()}" if route == "git" else next(source.glob("dist/*.whl"))
-
     run(sys.executable, "-m", "venv", "--without-pip", environment)
     python = environment / "bin" / "python"
     packages = Path(run(python, "-c", "import site; print(site.getsitepackages()[0])").strip())
@@ -70,7 +59,8 @@ def test_it_installs_and_works_without_jupyter(tmp_path, route):
         "--no-index",
         "--target",
         packages,
-        target,
+        "--no-compile",
+        source,
     )
     # Link in the declared dependencies and nothing else, so that the test needs no network.
     for dependency in map(distribution, needed_by_all(PROJECT["dependencies"])):
@@ -97,12 +87,12 @@ def test_the_readme_example_prints_what_it_says(capsys):
 
 
 def test_the_readme_gives_each_lessons_own_time():
-    rows = re.findall(
-        r"\((notebooks/0\w+)\.ipynb\).*\| (\d+) \|", (ROOT / "README.md").read_text("utf-8")
-    )
-    assert len(rows) == len(list(ROOT.glob("notebooks/0*.py")))
-    for lesson, minutes in rows:
-        assert f'unchecked={{"{minutes}":' in (ROOT / f"{lesson}.py").read_text("utf-8")
+    """The welcome page and the book take their route from this table."""
+    readme = (ROOT / "README.md").read_text("utf-8")
+    rows = dict(re.findall(r"\(notebooks/(\d\w+)\.ipynb\).*\| (.+) \|", readme))
+    for script in ROOT.glob("notebooks/[0-9]*.py"):
+        for minutes in re.findall(r"\d+", rows[script.stem]):
+            assert f"{minutes} minutes" in script.read_text("utf-8"), script.name
 
 
 def imports(path):

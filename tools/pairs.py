@@ -4,18 +4,20 @@ File times say nothing after a clone, so the notebook records a fingerprint of t
 was last built from. Whichever file no longer has that fingerprint is the one that was edited.
 """
 
-import hashlib
-import json
 from pathlib import Path
 
 import jupytext
+import nbformat
+from jupytext.combine import combine_inputs_with_outputs
 from nbformat import NotebookNode
 
-# What viewers and the build put in a cell's metadata, as opposed to what an author writes there.
-NOT_AUTHORED = {
-    "collapsed", "execution", "jupyter", "lines_to_end_of_cell_marker", "lines_to_next_cell",
-    "mystnb", "scrolled", "trusted",
-}  # fmt: skip
+from tools.files import write_whole
+from tools.fingerprints import authored, fingerprint
+
+PAIRING = {
+    "formats": "ipynb,py:percent",
+    "notebook_metadata_filter": "-jupytext.text_representation.jupytext_version",
+}
 
 
 class BuildError(Exception):
@@ -29,40 +31,50 @@ def read(path: Path) -> NotebookNode:
         raise BuildError(f"{path} cannot be read, so nothing was changed: {error}") from None
 
 
-def authored(cell: NotebookNode) -> dict[str, object]:
-    return {
-        key: value
-        for key, value in cell.metadata.items()
-        if key not in NOT_AUTHORED and value != []
-    }
-
-
-def fingerprint(notebook: NotebookNode) -> str:
-    cells = [
-        (c.cell_type, c.source.strip(), authored(c), c.get("attachments")) for c in notebook.cells
-    ]
-    return hashlib.sha256(json.dumps(cells, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def reconcile(script: Path) -> None:
-    """Carry an edit of the notebook over to the script, which is what gets executed."""
+def latest(script: Path) -> NotebookNode:
+    """The lesson as its author last left it, in whichever file that was."""
     paired = script.with_suffix(".ipynb")
     if not paired.exists():
-        return
+        return read(script)
     notebook = read(paired)
     if any(cell.get("attachments") for cell in notebook.cells):
         raise BuildError(
             f"{paired} has a pasted image, which {script} cannot hold. Link to a file instead."
         )
     built, in_notebook = notebook.metadata.get("built_from"), fingerprint(notebook)
-    in_script = fingerprint(read(script)) if script.exists() else None
-    if in_script is not None and in_notebook in (built, in_script):
-        return
-    if in_script not in (built, None):
+    if not script.exists():
+        if in_notebook == built:
+            raise BuildError(
+                f"{script} is missing. If you renamed or deleted one file of a lesson, do the same "
+                f"to the other. To get the script back, run: jupytext --to py:percent {paired}"
+            )
+        return notebook
+    source = read(script)
+    if in_notebook in (built, fingerprint(source)):
+        source.metadata = combine_inputs_with_outputs(source, notebook).metadata
+        return source
+    if fingerprint(source) != built:
         raise BuildError(
             f"Both {script} and {paired} have been edited, so neither was changed. Copy the edits "
             "that you want into one of them, and delete the other: it will be rebuilt."
         )
-    for cell in notebook.cells:
-        cell.metadata = authored(cell)
-    jupytext.write(notebook, script, fmt="py:percent")
+    return notebook
+
+
+def save(script: Path, notebook: NotebookNode) -> None:
+    """Write the notebook, and first the script if its cells are not already the same."""
+    pairing = PAIRING | notebook.metadata.get("jupytext", {})
+    notebook.metadata["jupytext"] = {key: pairing[key] for key in PAIRING}
+    notebook.metadata["built_from"] = fingerprint(notebook)
+    if not script.exists() or fingerprint(read(script)) != fingerprint(notebook):
+        cells = [cell | {"metadata": authored(cell)} for cell in notebook.cells]
+        plain = nbformat.from_dict(notebook | {"cells": cells})
+        write_whole(script, jupytext.writes(plain, fmt="py:percent"))
+    write_whole(script.with_suffix(".ipynb"), nbformat.writes(notebook) + "\n")
+    mark_in_step(script)
+
+
+def mark_in_step(script: Path) -> None:
+    """Jupytext trusts file times: JupyterLab will not open a notebook newer than its script."""
+    if script.stat().st_mtime < script.with_suffix(".ipynb").stat().st_mtime:
+        script.touch()

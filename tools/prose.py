@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from nbformat import NotebookNode
 
-from tools.build import lessons
+from tools.lessons import lessons
 from tools.pairs import read
 
 EXEMPTIONS = "unchecked"  # cell metadata: {"the number as written": "why no code can back it"}

@@ -12,11 +12,26 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { python: "3.11", mode: locked }
+          - { python: "3.11", mode: oldest }
+          - { python: "3.13", mode: tests }
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: ${{ github.event_name == 'schedule' && '3.x' || '3.11' }}
-      - run: .ci/run
-        env:
-          NEWEST: ${{ github.event_name == 'schedule' && '1' || '' }}
+          python-version: ${{ matrix.python }}
+      - run: .ci/run ${{ matrix.mode }}
+
+  newest:
+    if: github.event_name == 'schedule'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.x"
+      - run: .ci/run newest

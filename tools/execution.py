@@ -1,0 +1,73 @@
+"""Execute one lesson, so that its outputs are the same for everyone."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+
+from tools.environment import without_own_settings
+from tools.fingerprints import authored
+from tools.pairs import BuildError
+from treelab.course.display import FIGURE_FOLDER
+
+KERNEL = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+}
+# How JupyterLab and the site fold a cell that has one of these tags.
+FOLDS = {
+    "hide-cell": {
+        "jupyter": {"source_hidden": True, "outputs_hidden": True},
+        "mystnb": {
+            "code_prompt_show": "Show the solution",
+            "code_prompt_hide": "Hide the solution",
+        },
+    },
+    "hide-input": {
+        "jupyter": {"source_hidden": True},
+        "mystnb": {"code_prompt_show": "Show the code", "code_prompt_hide": "Hide the code"},
+    },
+}
+
+
+def prepare(notebook: NotebookNode) -> None:
+    notebook.nbformat_minor = 5
+    for number, cell in enumerate(notebook.cells, start=1):
+        cell.id = f"cell-{number}"
+        cell.metadata = authored(cell)
+        for tag in cell.metadata.get("tags", []):
+            cell.metadata.update(FOLDS.get(tag, {}))
+        if cell.cell_type == "code":
+            cell.update(outputs=[], execution_count=None)
+
+
+def execute(notebook: NotebookNode, script: Path) -> dict[str, bytes]:
+    """Fill in the notebook's outputs, and return the figure files that it drew, by name."""
+    prepare(notebook)
+    started = [0]
+    client = NotebookClient(
+        notebook,
+        timeout=600,
+        record_timing=False,
+        coalesce_streams=True,
+        store_widget_state=False,
+        on_cell_start=lambda cell, cell_index: started.append(cell_index + 1),
+    )
+    # With no folders to search, "python3" is this Python and not a kernel that the user installed.
+    client.km = AsyncKernelManager(
+        kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), transport_encryption="auto"
+    )
+    with TemporaryDirectory() as settings, TemporaryDirectory() as drawn:
+        environment = without_own_settings(Path(settings)) | {FIGURE_FOLDER: drawn}
+        try:
+            client.execute(cwd=script.parent, env=environment)
+        except (CellExecutionError, RuntimeError, TimeoutError) as error:  # or the kernel died
+            raise BuildError(
+                f"{script}, cell {started[-1]}, failed; its files are as they were.\n{error}"
+            ) from None
+        notebook.metadata.update(KERNEL)
+        return {file.name: file.read_bytes() for file in sorted(Path(drawn).iterdir())}
