@@ -26,7 +26,6 @@ FIGURE_FOLDER = (
 )
 DPI, PIXELS_AN_INCH, TITLE_FONT = 160, 96, 12.5
 LEAST_TITLE_WIDTH = 3.6  # inches, about a phone. Past it a title wraps, and widens no figure
-LEAST_SCALE = 0.75  # on a page narrower than this, a figure scrolls so that its text stays legible
 
 AXIS_LABELS = {
     "flipper_length": "flipper length (mm)",
@@ -47,6 +46,10 @@ ON_INPUT = (
     "const [src, text] = JSON.parse(this.dataset.frames)[this.value], f = this.closest('figure');"
     "f.querySelector('img').src = src; f.querySelector('output').value = text;"
     "this.setAttribute('aria-valuetext', text);"
+)
+ON_ENLARGE = (
+    "this.closest('figure').querySelector('img').style.minWidth = "
+    "this.checked ? 'var(--enlarged)' : '';"
 )
 
 
@@ -145,12 +148,16 @@ def present(figure: Figure, name: str, caption: str, alt: str, control: str = ""
     if folder := os.environ.get(FIGURE_FOLDER):
         save(figure, Path(folder) / name)
     plt.close(figure)
+    # It shrinks to fit any page. Enlarged, it is at least its full size, and never blurred.
+    enlarged = f"clamp({width}px,150%,{width * DPI // PIXELS_AN_INCH}px)"
     html = (
         f'<figure class="treelab" style="margin:0.5em 0"><div style="overflow-x:auto">'
         f'<img src="{data_url(png)}" alt="{escape(alt)}" width="{width}" '
-        f'style="max-width:100%;min-width:{width * LEAST_SCALE:.0f}px;height:auto"></div>{control}'
-        f'<figcaption style="max-width:46em;text-align:left">{escape(caption)}</figcaption>'
-        "</figure>"
+        f'style="max-width:100%;height:auto;--enlarged:{enlarged}"></div>{control}'
+        f'<figcaption style="max-width:46em;text-align:left">{escape(caption)} '
+        '<label class="enlarge" style="white-space:nowrap;cursor:pointer">'
+        f'<input type="checkbox" autocomplete="off" onchange="{escape(ON_ENLARGE)}"> Enlarge'
+        "</label></figcaption></figure>"
     )
     return Shown(html, png, name)
 
