@@ -1,0 +1,1 @@
+"""What an instructor makes from the lessons. A learner needs none of it."""
