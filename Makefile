@@ -9,7 +9,7 @@ else
   extras = $(addprefix .venv/has-,$(1))
 endif
 
-.PHONY: all notebooks figures site lab test lint bench install lock clean help
+.PHONY: all notebooks figures site lab slides test test-teaching lint bench install lock clean help
 .NOTPARALLEL:
 
 all: notebooks site ## Set up, execute the lessons, write their figures and build the site
@@ -25,8 +25,16 @@ site: notebooks $(call extras,site) ## Build the offline book: open site/index.h
 lab: $(call extras,course) ## Open JupyterLab on your own copies of the lessons, in my-lessons/
 	$(RUN) -m tools.lab
 
-test: install ## Run every check, against the notebooks as they are
-	$(RUN) -m pytest -n 2 --dist loadfile
+slides: notebooks $(call extras,slides) ## Make a deck for each lesson: open class/slides/index.html
+	$(RUN) -m tools.teaching.slides
+
+TEACHING_TESTS := tests/test_slides.py
+
+test: install ## Check the package, the book and the notebooks as they are
+	$(RUN) -m pytest -n 2 --dist loadfile $(addprefix --ignore=,$(TEACHING_TESTS))
+
+test-teaching: install ## Check the instructor's tools
+	$(RUN) -m pytest tests/test_slides.py
 
 lint: install ## Run ruff and mypy
 	$(RUN) -m ruff check .
@@ -47,7 +55,7 @@ clean: ## Delete the site and the caches; keep my-lessons/, the notebooks, the f
 	find treelab tools tests -name __pycache__ -prune -exec rm -rf {} +
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / {printf "make %-10s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-14s %s\n", $$1, $$2}' Makefile
 
 # What is installed holds for one place and one lock, so a moved or copied checkout installs again.
 CURRENT := .venv/for-$(firstword $(shell pwd -P | cat - requirements.txt pyproject.toml | cksum))
