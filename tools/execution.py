@@ -64,7 +64,9 @@ def execute(notebook: NotebookNode, script: Path) -> dict[str, bytes]:
     with TemporaryDirectory() as settings, TemporaryDirectory() as drawn:
         environment = without_own_settings(Path(settings)) | {FIGURE_FOLDER: drawn}
         try:
-            client.execute(cwd=script.parent, env=environment)
+            # Left to execute, a kernel that is killed as it starts causes a traceback at exit.
+            with client.setup_kernel(cwd=script.parent, env=environment):
+                client.execute(cleanup_kc=False)
         except (CellExecutionError, RuntimeError, TimeoutError) as error:  # or the kernel died
             raise BuildError(
                 f"{script}, cell {started[-1]}, failed; its files are as they were.\n{error}"

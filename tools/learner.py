@@ -9,8 +9,9 @@ from nbformat.v4 import new_markdown_cell
 
 HOW_TO_RUN = (
     "> **Run every cell, in order from the top:** click it and press Shift+Enter. Tables and "
-    "figures appear as you go. A cell that shows only one grey line is folded: run it too."
+    "figures appear as you go."
 )
+FOLDED_CODE = "# Run this cell too. Its code is folded, and you need not read it."
 BEFORE_EXERCISES = (
     "> **The exercises need the cells above them.** If you have jumped here or come back another "
     "day, click this note and choose *Run > Run All Above Selected Cell*."
@@ -44,6 +45,7 @@ def learner_copy(notebook: NotebookNode) -> NotebookNode:
             cell.update(outputs=[], execution_count=None)
             if "hide-input" in tags:
                 cell.metadata["jupyter"] = {"source_hidden": True}
+                cell.source = f"{FOLDED_CODE}\n{cell.source}"  # JupyterLab shows the first line
         cells.append(cell)
     copy.cells = [new_markdown_cell(HOW_TO_RUN, id="how-to-run"), *cells]
     return copy
