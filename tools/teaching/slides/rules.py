@@ -197,12 +197,9 @@ class SectionSlides:
         self.add(place, Slide("formula", title, body))
 
     def subject(self, lead: list[str], formula: str) -> str:
-        """The term, defined elsewhere in the lesson, that a formula gives."""
-        named = [
-            term
-            for term in self.topics
-            if " ".join(lead).endswith(f" {term} is") or formula.startswith(rf"\text{{{term}")
-        ]
+        """What a formula gives: the words on its left, or the term that its lead ends on."""
+        named = re.findall(r"^\\text\{([^}]*)\} =", formula)
+        named += [term for term in self.topics if " ".join(lead).endswith(f" {term} is")]
         return term_title([f"**{max(named, key=len)}**"]) if named else ""
 
     def steps(self, place: int) -> None:
@@ -258,10 +255,12 @@ class SectionSlides:
         if size > SHORT_LINES:
             lead = [one for one in lead[-1:] if not (title and points_back(one))]
             finding = [one for one in finding if title and as_title(one) == title]
+        if title and not all(map(is_plain, lead)) and self.kind(place - 1) is not Kind.QUESTION:
+            lead = []  # the title says more than a remark on the code does
         intro = self.quote([one for one in lead if one not in self.quoted], "lead")
         before = self.place_before(place)
-        statement = self.slides.get(before)
-        if statement and not intro and not statement.beside and self.paragraph(before):
+        statement = self.slides.get(before) if self.paragraph(before) else None
+        if statement and lead and not intro and (size <= SHORT_LINES or not statement.beside):
             del self.slides[before]  # its words lead up to this output, so they share a slide
             intro = statement.body
             if statement.topic or not title:
