@@ -9,7 +9,7 @@ else
   extras = $(addprefix .venv/has-,$(1))
 endif
 
-.PHONY: all notebooks figures site lab slides test test-teaching lint bench install lock clean help
+.PHONY: all notebooks figures site lab slides test test-engine test-teaching lint bench install lock clean help
 .NOTPARALLEL:
 
 all: notebooks site ## Set up, execute the lessons, write their figures and build the site
@@ -35,6 +35,12 @@ test: install ## Check the package, the book and the notebooks as they are
 
 test-teaching: install ## Check the instructor's tools
 	$(RUN) -m pytest tests/test_slides.py
+
+ENGINE_TESTS := $(patsubst %,tests/test_%.py,against_oracle column_subsets hard_numbers resampling weights_and_costs)
+
+test-engine: install ## Repeat the engine's tests with bounds checks, and as plain Python
+	NUMBA_BOUNDSCHECK=1 $(RUN) -m pytest -q --hypothesis-profile=brief $(ENGINE_TESTS) tests/test_saving.py
+	NUMBA_DISABLE_JIT=1 $(RUN) -m pytest -q --hypothesis-profile=brief -m "not large" $(ENGINE_TESTS)
 
 lint: install ## Run ruff and mypy
 	$(RUN) -m ruff check .

@@ -91,8 +91,8 @@ def test_the_readme_gives_each_lessons_own_time():
     readme = (ROOT / "README.md").read_text("utf-8")
     rows = dict(re.findall(r"\(notebooks/(\d\w+)\.ipynb\).*\| (.+) \|", readme))
     for script in ROOT.glob("notebooks/[0-9]*.py"):
-        for minutes in re.findall(r"\d+", rows[script.stem]):
-            assert f"{minutes} minutes" in script.read_text("utf-8"), script.name
+        (sentence,) = re.findall(r"Allow about[^.]*", script.read_text("utf-8"))
+        assert set(rows[script.stem].split(" + ")) == set(re.findall(r"\b\d\d+", sentence)), script
 
 
 def imports(path):
