@@ -1145,9 +1145,9 @@ print(f"the winner's own: {-search.best_score_:.4f}")
 
 # %% [markdown]
 # The nested estimate of the Brier score is 0.1466, a little worse than the 0.1411 that the winner
-# gave itself. One set of folds measures such a gap only roughly, but there is no sign of flattery
-# on the scale of the coins'. The passengers have a real pattern to find, so luck has less say in
-# the choice. We could not have known that without checking.
+# gave itself. One set of folds measures such a gap only roughly, but it is a smaller share of the
+# error than the coins' was. The passengers have a real pattern to find, so luck has less say in the
+# choice. We could not have known that without checking.
 #
 # The rounds need not agree on a setting, because nested cross-validation scores the whole
 # *recipe*, search included. The tree to use is still `tuned`, from following that recipe once on
@@ -1420,9 +1420,9 @@ show(
 )
 
 # %% [markdown]
-# Recall that a branch is pruned when `cp` is above its strength: the mistakes that it saves per
-# extra leaf, as a share of the root's mistakes. But mistakes come in whole numbers. A branch that
-# saves none goes at any `cp`, even zero. How weak can a branch be that saves just one?
+# Recall that a branch is pruned when its strength, the mistakes that it saves per extra leaf, is
+# below `cp` times the root's mistakes. But mistakes come in whole numbers. A branch that saves none
+# goes at any `cp`, even zero. How weak can a branch be that saves just one?
 
 # %%
 root_mistakes = y.sum()
@@ -1430,9 +1430,9 @@ print(f"one mistake in {root_mistakes}: {1 / root_mistakes:.5f}")
 print(f"shared among five extra leaves: {1 / root_mistakes / 5:.5f}")
 
 # %% [markdown]
-# The root makes 375 mistakes, so one mistake for one extra leaf is a strength of 0.00267. To fall
-# below even the largest of the four small values, a branch would have to spend five leaves on
-# that one mistake, for a strength of 0.00053. Few branches are so wasteful, so all four values
+# The root makes 375 mistakes, so one mistake for one extra leaf matches a `cp` of 0.00267. To fall
+# below even the largest of the four small values, a branch would have to spend five leaves on that
+# one mistake, which matches a `cp` of 0.00053. Few branches are so wasteful, so all four values
 # prune much as zero does. The grid's fifth value leaves a stump. All the values in between, where
 # `cp` makes a real choice, were skipped.
 #

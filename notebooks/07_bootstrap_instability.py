@@ -249,7 +249,7 @@ def stump_of(data, columns=predictors):
 # %% [markdown]
 # We will ask thousands of stumps, and `nodes()` is slow for that. As a shortcut, a stump's
 # `feature_importances_` holds a one for the predictor that it asks about, and a zero for the
-# other. Temperature comes first.
+# other. Temperature's entry is the first.
 
 
 # %%
@@ -329,9 +329,9 @@ show(
 # The landscape never changed, yet the share of bootstrap roots on temperature runs from 1% to 99%.
 # Some analysts would be as sure of moisture as we were of temperature.
 #
-# Each of them wants to know how often *their own* root would come back. Where temperature led,
-# their bootstrap claims its share of roots on temperature, and fresh surveys deliver theirs.
-# Where moisture led, we take one minus each.
+# Each of them wants to know how often *their own* root would come back. The *claim* is the share of
+# their bootstrap roots on that predictor. What is *delivered* is its share among fresh surveys: the
+# one that we found for temperature, and the rest for moisture.
 
 # %%
 claimed = np.where(leads > 0, shares, 1 - shares)
@@ -420,8 +420,8 @@ print("at the root:", {root_of(tree)["feature"] for tree in titanic_trees})
 # [lesson 1](01_titanic_gini_split.ipynb) found that sex gains over three times as much as its
 # nearest rival. But `sibsp` appears in 58% of the trees, and `embarked` in 26%. One analyst might
 # explain at length why the port mattered, while a colleague with another sample finds no trace of
-# it. (These shares are higher than those of [lesson 5](05_pruning_a_classifier.ipynb), whose
-# trees were pruned harder. How often a predictor comes back depends on the recipe.)
+# it. (Most of these shares are higher than those of [lesson 5](05_pruning_a_classifier.ipynb),
+# whose trees were pruned harder. How often a predictor comes back depends on the recipe.)
 #
 # Trees that look different might still predict alike. Ask all of them about a man of 30 who
 # travelled alone in second class.

@@ -445,8 +445,8 @@ show(
 # ### The same formula, with a correlation
 #
 # Books usually write this in other letters. Let $v = s + u$ be the variance of one tree. Two
-# trees from the same survey have only the shared part in common, so the correlation between their
-# predictions is that part's share of the variance, $\rho = s / v$. Then $s = \rho v$ and
+# trees from the same survey have only the shared part in common, so their covariance is $s$, and
+# their correlation is that part's share of the variance, $\rho = s / v$. Then $s = \rho v$ and
 # $u = (1 - \rho) v$, which gives
 #
 # $$ \text{variance of the average} = \rho v + \frac{1 - \rho}{B} \, v . $$
@@ -570,9 +570,8 @@ show(
 # %% [markdown]
 # That match was luck. Over these surveys the out-of-bag error averages 2.36 against a true 2.29,
 # but on a single survey it is anywhere from 0.15 too low to 0.34 too high. Like any score from a
-# few hundred rows, it carries the luck of those rows. It is also slightly pessimistic, because
-# each quadrat is predicted by only about a third of the trees, but with so many trees that
-# explains little of the gap.
+# few hundred rows, it carries the luck of those rows. It also uses only about a third of the trees
+# for each quadrat. That makes it pessimistic, but with so many trees only very slightly.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** Why is the ensemble's training error so far below its true error?

@@ -675,8 +675,9 @@ print(stories.value_counts().to_string())
 # Grazing, moisture and pH come back together in most samples: alone in 10, and with elevation in 6.
 # The other 4 trees keep no split at all. So we would report those three predictors, and would not
 # build a story on elevation. Here the bootstrap is less steady than fresh surveys were. The
-# likely reason is that a lucky site may be drawn two or three times. A split that picks it out
-# then gains a lot, and fails so badly at held-out sites that pruning may fall back to the root.
+# likely reason is that a lucky site may be drawn two or three times. A split that picks it out can
+# then gain enough to come before the real ones, and fails so badly at held-out sites that pruning
+# may keep only the root.
 #
 # Finally, our colleague has three quadrats in mind. New rows need all the predictors, under the
 # same names and cleaned in the same way. A missing value is allowed.
@@ -700,9 +701,10 @@ pd.DataFrame(chances, columns=orchid_tree.classes_).round(3)
 orchid_tree.explain(candidates.tail(1))
 
 # %% [markdown]
-# A surrogate on elevation answered the question about moisture. In the simulation the two are
-# unrelated, so that surrogate beat the larger side by luck, and the quadrat might just as well be
-# dry. When no predictor can really stand in for a missing one, go and measure it.
+# The quadrat lies high up, so a surrogate on elevation sent it to the damp side. In the simulation
+# elevation and moisture are unrelated, so that surrogate beat the larger side by luck, and the
+# quadrat might just as well be dry. When no predictor can really stand in for a missing one, go and
+# measure it.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** Suppose that we had left out `groups=`, so that the tree chose its size with

@@ -211,6 +211,29 @@ print(f"scikit-learn: {path.ccp_alphas[-1] / y.var(ddof=0):.5f}")
 # | `finalize_workflow()`, `last_fit()` | `pipeline.set_params(...).fit(X, y)`, then score the test rows |
 # | `extract_fit_engine()` | `pipeline[-1]` |
 #
+# ### Costs, forests and boosting
+#
+# Here the target's classes are `bad` and `good`, as in [lesson 10](10_rare_events_and_costs.ipynb).
+# rpart's loss matrix has a row for each true class. Its `cost` argument is something else, a cost
+# for each predictor, which treelab lacks.
+#
+# | In R | With treelab and scikit-learn |
+# |---|---|
+# | `rpart(..., weights = w)` | `fit(X, y, sample_weight=w)` |
+# | `parms = list(loss = rbind(c(0, k), c(1, 0)))` | `costs={("bad", "good"): k}` |
+# | `parms = list(prior = p)`, with equal priors | `class_weight="balanced"` |
+# | `randomForest(y ~ ., d, ntree = B, mtry = m)` | `RandomForestRegressor(B, max_features=m)`, or `tl.bootstrap` as in [lesson 11](11_random_forests.ipynb) |
+# | `importance(fit, type = 2)` | `feature_importances_`, as shares |
+# | `importance(fit, type = 1)`, tree by tree on out-of-bag rows | `permutation_importance`, for the whole forest on rows that you give |
+# | `partialPlot(fit, d, x.var)` | `partial_dependence(model, X, [name], method="brute")` |
+# | `gbm(y ~ ., data = d, distribution = "gaussian")`; `"bernoulli"` | `GradientBoostingRegressor`; `GradientBoostingClassifier` |
+# | `n.trees`, `shrinkage`, `bag.fraction` | `n_estimators`, `learning_rate`, `subsample` |
+# | `gbm.perf(fit, method = "test")` | The lowest validation error, as in [lesson 12](12_boosting.ipynb) |
+#
+# The defaults differ. For regression, randomForest tries a third of the predictors at each split,
+# and scikit-learn all of them. gbm gives each tree a random half of the rows. The calls to those
+# two packages come from their help pages, and were not run.
+#
 # ## Further reading
 #
 # These are source A's references. They are cited from it, with the years and identifiers that it
