@@ -40,9 +40,14 @@
 # - *Exercises come last.* Replace each `...` with your answer and run the cell. The function
 #   `check` tells you whether you are right, without giving the answer away. It names your mistake
 #   if it recognises it. If you wrote a function, it can also show you a call that goes wrong.
-# - *Some things are folded away:* hints, solutions, asides and the code that draws each figure.
+# - *Some things are folded away:* hints, asides and the code that draws each figure.
 #   Click to open them. You can follow the lessons without reading the drawing code.
-#
+
+# %% [markdown] tags=["about-solutions"]
+# Under each exercise is its solution, also folded. One that asks for sentences has a model answer
+# to compare yours with. Try first, and then look.
+
+# %% [markdown]
 # The first cell loads treelab, this course's own small library of trees.
 
 # %%
@@ -809,8 +814,8 @@ for name, counts in splits.items():
 # ## Exercises
 #
 # More stars mean more work. Give numbers to three decimals or more, and do not round inside a
-# function. Until you fill in an answer, `check` says "not tried yet". An exercise that asks for
-# sentences has a model answer to compare yours with; double-click "Your answer here" to write.
+# function. Until you fill in an answer, `check` says "not tried yet". Where an exercise asks for
+# sentences, double-click "Your answer here" to write.
 #
 # ### Exercise 1.1 ★ One node
 #

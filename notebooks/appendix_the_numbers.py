@@ -52,7 +52,8 @@ print(f"{len(entries)} entries, of which {differs.sum()} differ")
 
 # %% [markdown]
 # The last column of each table gives the reason for a difference. The reasons are explained below
-# the tables.
+# the tables. The course's tests compare each entry that differs only with treelab's own recorded
+# value, which guards against change but does not confirm it.
 #
 # ### The data and R's random numbers
 #
