@@ -9,7 +9,7 @@ else
   extras = $(addprefix .venv/has-,$(1))
 endif
 
-.PHONY: all notebooks figures site lab slides test test-teaching lint bench install lock clean help
+.PHONY: all notebooks figures site lab slides handouts homework test test-teaching lint bench install lock clean help
 .NOTPARALLEL:
 
 all: notebooks site ## Set up, execute the lessons, write their figures and build the site
@@ -28,13 +28,22 @@ lab: $(call extras,course) ## Open JupyterLab on your own copies of the lessons,
 slides: notebooks $(call extras,slides) ## Make a deck for each lesson: open class/slides/index.html
 	$(RUN) -m tools.teaching.slides
 
+handouts: notebooks $(call extras,handouts) ## Zip the lessons without solutions, with the wheel: class/handouts.zip
+	$(RUN) -m tools.teaching.handouts
+
+HOMEWORK_PYTHON := .venv/apart/homework/bin/python
+
+homework: .venv/apart/homework/ready ## Make each student's four assignments, in class/homework/
+	$(HOMEWORK_PYTHON) -m tools.teaching.homework.release
+
 TEACHING_TESTS := tests/test_slides.py
 
 test: install ## Check the package, the book and the notebooks as they are
 	$(RUN) -m pytest -n 2 --dist loadfile $(addprefix --ignore=,$(TEACHING_TESTS))
 
-test-teaching: install ## Check the instructor's tools
-	$(RUN) -m pytest tests/test_slides.py
+test-teaching: install .venv/apart/homework/ready ## Check the instructor's tools
+	HOMEWORK_PYTHON=$(HOMEWORK_PYTHON) $(RUN) -m pytest -n 2 --dist loadfile \
+		$(TEACHING_TESTS) tests/test_homework.py
 
 lint: install ## Run ruff and mypy
 	$(RUN) -m ruff check .
