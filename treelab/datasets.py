@@ -6,8 +6,8 @@ import pandas as pd
 from sklearn import datasets
 
 
-def read(name: str, categories: tuple[str, ...] = ()) -> pd.DataFrame:
-    with (files("treelab") / "data" / f"{name}.csv").open(encoding="utf-8") as file:
+def read(name: str, categories: tuple[str, ...] = (), package: str = "treelab") -> pd.DataFrame:
+    with (files(package) / "data" / f"{name}.csv").open(encoding="utf-8") as file:
         return pd.read_csv(file, dtype=dict.fromkeys(categories, "category"))
 
 

@@ -3,14 +3,13 @@
 `tools/make_data.py` writes their files, and docs/data.md has the credits.
 """
 
-from importlib.resources import files
+from functools import partial
 
 import pandas as pd
 
+from treelab import datasets
 
-def read(name: str, categories: tuple[str, ...]) -> pd.DataFrame:
-    with (files("treelab.course") / "data" / f"{name}.csv").open(encoding="utf-8") as file:
-        return pd.read_csv(file, dtype=dict.fromkeys(categories, "category"))
+read = partial(datasets.read, package="treelab.course")
 
 
 def load_ames() -> pd.DataFrame:

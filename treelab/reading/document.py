@@ -171,7 +171,10 @@ def read_model(document: Plain) -> Model:
 def read_column(plain: Plain) -> Column:
     name, kind = from_plain(plain["name"]), plain["kind"]
     if kind in ("ordered", "unordered"):
-        levels = pd.Index([from_plain(level) for level in plain["levels"]], tupleize_cols=False)
+        labels = [from_plain(level) for level in plain["levels"]]
+        levels = pd.Index(labels, tupleize_cols=False)
+        if isinstance(levels, pd.DatetimeIndex | pd.TimedeltaIndex):  # pandas 2 forgets their unit
+            levels = levels.as_unit(labels[0].unit)
         return Labels(name, levels, is_ordered=kind == "ordered")
     if kind == "time":
         origin = from_plain(plain["origin"])
