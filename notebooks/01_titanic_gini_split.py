@@ -773,8 +773,8 @@ for name, pool in {"everyone": titanic, "men only": men}.items():
 # </details>
 # <details><summary>Split B</summary>
 #
-# Yes. Its children's shares are further apart, so the line between them runs further below the
-# arch.
+# Yes. Its children's shares are further apart, and neither child is tiny. Here that leaves a wider
+# gap between the line and the arch, below the parent.
 #
 # </details>
 

@@ -1575,7 +1575,8 @@ check("4.2", claimed_rmse)
 # %% tags=["hide-cell"]
 # Solution to exercise 4.2
 def solution():
-    # These folds also chose the tree, so the claim is a bit optimistic.
+    # These folds also chose the tree. Such claims are a little optimistic
+    # on average, but any one of them may err either way.
     mean_loss = tl.one_se_rule(table)["xerror"] * sse(y) / len(y)
     print(f"{np.sqrt(mean_loss):.3f}")
     return np.sqrt(mean_loss)

@@ -726,8 +726,9 @@ rules.loc[rules["n_routed"] > 0, ["rule", "n", "n_routed"]]
 # %% [markdown]
 # ## Summary
 #
-# - Who survived? In this tree: nearly all women in first or second class, half of those in third,
-#   and few men, apart from young boys with few siblings. The part about the boys is the least sure.
+# - Who survived? In this tree: nearly all women in first or second class, about half of those in
+#   third, and few men, apart from young boys with few siblings. The part about the boys is the
+#   least sure.
 # - A classification tree grows by impurity, and is pruned by its count of mistakes unless you say
 #   otherwise. The cp table and the 1-SE rule work as they do for regression.
 # - Each leaf is a rule, with a cover and a probability for each class. That probability is an

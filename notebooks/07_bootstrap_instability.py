@@ -420,8 +420,9 @@ print("at the root:", {root_of(tree)["feature"] for tree in titanic_trees})
 # [lesson 1](01_titanic_gini_split.ipynb) found that sex gains over three times as much as its
 # nearest rival. But `sibsp` appears in 58% of the trees, and `embarked` in 26%. One analyst might
 # explain at length why the port mattered, while a colleague with another sample finds no trace of
-# it. (Most of these shares are higher than those of [lesson 5](05_pruning_a_classifier.ipynb),
-# whose trees were pruned harder. How often a predictor comes back depends on the recipe.)
+# it. (Some of these shares differ from those of [lesson 5](05_pruning_a_classifier.ipynb), whose
+# trees were pruned harder and were not grown on bootstrap samples. How often a predictor comes back
+# depends on the recipe, and on how the samples are drawn.)
 #
 # Trees that look different might still predict alike. Ask all of them about a man of 30 who
 # travelled alone in second class.
