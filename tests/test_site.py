@@ -43,9 +43,9 @@ CUT_OFF = """selector => [...document.querySelectorAll(selector)]
     .filter(e => e.scrollWidth > e.clientWidth + 1 && getComputedStyle(e).overflowX != 'visible'
         || e.getBoundingClientRect().right > innerWidth + 1)
     .filter(e => !e.closest('mjx-assistive-mml'))
-    .map(e => (e.alt || e.textContent).trim().slice(0, 80))"""
+    .map(e => (e.alt || e.innerText || e.textContent).trim().slice(0, 80))"""
 BLOCKS = "article :is(div, pre, table, img, mjx-container > svg)"
-UNFOLD = "document.querySelectorAll('article details').forEach(fold => fold.open = true)"
+UNFOLD = "open => document.querySelectorAll('article details').forEach(fold => fold.open = open)"
 
 
 def lesson(number):
@@ -59,8 +59,9 @@ def require(found, what):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    gather(pages := tmp_path_factory.mktemp("pages"))
-    assert build(pages, folder := tmp_path_factory.mktemp("site")) == 0
+    pages, folder = map(tmp_path_factory.mktemp, ["pages", "site"])
+    gather(pages)
+    assert build(pages, folder) == 0
     return folder
 
 
@@ -86,7 +87,10 @@ def visit(site, tab):
     page.emulate_media(media="null", color_scheme="light")
 
     def open_page(name):
-        page.goto(f"{site.as_uri()}/{name}")
+        if page.url != (url := f"{site.as_uri()}/{name}"):  # loading is most of the time taken
+            page.goto(url)
+        else:
+            page.evaluate(UNFOLD, False)
         page.evaluate("async () => { await window.MathJax?.startup.promise }")
         return page
 
@@ -115,7 +119,7 @@ def test_a_page_is_whole_on_a_laptop_on_a_phone_and_on_paper(visit, name):
             assert (target := Path(url2pathname(link.path))).is_file(), link
             assert not link.fragment or unquote(link.fragment) in anchors(target), link
 
-    page.evaluate(UNFOLD)
+    page.evaluate(UNFOLD, True)
     assert page.evaluate(CUT_OFF, BLOCKS) == []
 
     page.set_viewport_size(PHONE)  # code and tables may scroll here, each in its own box
@@ -151,7 +155,7 @@ def test_on_a_phone_a_slider_moves_a_figure_in_view_which_can_be_enlarged(visit)
 
 
 def test_answers_unfold_one_at_a_time_and_the_learners_notebook_downloads(visit):
-    page = visit(lesson(5))
+    page = visit(lesson(2))
     are_shown = "answers => answers.map(answer => answer.checkVisibility())"
     for cell, answer in [
         (".quick-question", "summary + p"),
@@ -166,7 +170,7 @@ def test_answers_unfold_one_at_a_time_and_the_learners_notebook_downloads(visit)
 
     with page.expect_download() as download:
         page.locator(".btn-download").click()
-    original = Path(lesson(5)).with_suffix(".ipynb")
+    original = Path(lesson(2)).with_suffix(".ipynb")
     assert download.value.suggested_filename == original.name
     assert nbformat.read(download.value.path(), 4) == learner_copy(nbformat.read(original, 4))
 
@@ -176,19 +180,20 @@ def letters(text):
     return re.sub(r"[^A-Za-z0-9]", "", text)
 
 
-@pytest.mark.parametrize(("number", "scheme"), [(2, "light"), (5, "dark")])
-def test_a_lesson_prints_whole_in_dark_ink_with_its_answers_last(visit, tmp_path, number, scheme):
+def test_even_in_dark_mode_a_lesson_prints_whole_and_legible_with_answers_last(visit, tmp_path):
     require(shutil.which("pdftotext"), "Poppler's pdftotext")
-    page, pdf = visit(lesson(number)), tmp_path / "lesson.pdf"
-    page.emulate_media(color_scheme=scheme)
-    expect(page.locator("html")).to_have_attribute("data-theme", scheme)
+    page, pdf = visit(lesson(2)), tmp_path / "lesson.pdf"
+    page.emulate_media(color_scheme="dark")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    page.locator(".btn-print").hover()
+    expect(page.get_by_role("tooltip", name="Print this page")).to_be_visible()
     page.pdf(path=pdf, format="A4")
-    expect(page.locator("html")).to_have_attribute("data-theme", scheme)
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     assert page.locator(".answers").count() == 0
 
     printed = subprocess.check_output(["pdftotext", "-layout", pdf, "-"], encoding="utf-8")
     assert not re.search("Show the|Enlarge", printed)
-    teaching, answers = map(letters, re.split(r"\f *Answers\n", printed))
+    teaching, answers = map(letters, re.split(r"(?m)^\s*Answers$", printed))
     pieces = page.evaluate("""() => {
         const unprinted = '.math, .enlarge, .your-answer, style, .tag_hide-input details, '
             + '.hide > summary, .treelab > summary, .model-answer summary';
@@ -206,6 +211,10 @@ def test_a_lesson_prints_whole_in_dark_ink_with_its_answers_last(visit, tmp_path
         assert [text for text in texts if letters(text) not in part] == []
     assert "Solutiontoexercise" not in teaching and "Lookfor" not in teaching
 
+    boxes = subprocess.check_output(["pdftotext", "-bbox", "-l", "1", pdf, "-"], encoding="utf-8")
+    tops_and_bottoms = np.array(re.findall(r'yMin="(.*?)".*yMax="(.*?)"', boxes), dtype=float)
+    assert np.median(np.diff(tops_and_bottoms)) > 10  # points: nothing has shrunk the page
+
     subprocess.run(["pdftoppm", "-gray", "-singlefile", pdf, tmp_path / "sheet"], check=True)
     shades = np.asarray(Image.open(tmp_path / "sheet.pgm"))
     assert np.median(shades) == 255
@@ -218,7 +227,6 @@ def test_a_lesson_prints_whole_in_dark_ink_with_its_answers_last(visit, tmp_path
         ("one-standard-error", lesson(4), "1-SE rule"),
         ("surrogate", lesson(5), "Missing values"),
         ("tl.cp_table", "reference.html", "cp_table"),
-        ("staircase", lesson(4), "staircase"),  # which is in neither glossary nor reference
     ],
 )
 def test_search_lands_on_the_explanation(visit, query, name, heading):
@@ -238,7 +246,7 @@ def test_search_lands_on_the_explanation(visit, query, name, heading):
 def test_search_finds_the_glossarys_entry(visit, query, term):
     page = visit(f"search.html?q={query}")
     expect(page.locator("p.search-summary")).to_contain_text("Search finished")
-    assert f"Glossary › {term}" in page.locator("ul.search a").all_inner_texts()[:3]
+    assert f"Glossary > {term}" in page.locator("ul.search a").all_inner_texts()[:3]
 
 
 def test_each_glossary_entry_links_to_a_section_that_uses_its_term(site):

@@ -12,7 +12,7 @@ var Scorer = {
   partialTerm: 2,
 
   score(result) {
-    const [page, , anchor, , score] = result;
+    const [page, , anchor, , score, , kind] = result;
     const patterns = queryPatterns(new URLSearchParams(location.search).get("q"));
     const [best] = PLACES[page]
       .filter((place) => !anchor || place.anchor === anchor)
@@ -20,12 +20,12 @@ var Scorer = {
       .sort((a, b) => b.relevance - a.relevance);
     if (!best) return score;
     const pageTitle = PLACES[page][0].title;
-    result[1] = best.title === pageTitle ? pageTitle : `${pageTitle} › ${best.title}`;
+    result[1] = best.title === pageTitle ? pageTitle : `${pageTitle} > ${best.title}`;
     result[2] = best.anchor;
     result[3] = excerpt(best, patterns);
     // For a term of the glossary, the lesson that explains it comes before the entry.
-    if (result[6] === "index") return 100 + score + page.startsWith("notebooks/");
-    return score + best.relevance;
+    if (kind === "index") return 100 + score + page.startsWith("notebooks/");
+    return best.relevance + (kind === "object" ? score : 0);
   },
 };
 
@@ -45,7 +45,8 @@ function queryPatterns(query) {
 function relevance({ title, text }, [phrase, ...words]) {
   const count = (pattern, within) => within.match(pattern)?.length ?? 0;
   const found = words.filter((word) => count(word, `${title} ${text}`)).length;
-  return 20 * Math.min(count(phrase, title), 1) + 2 * Math.min(count(phrase, text), 9) + found;
+  const shareOfTitle = (title.match(phrase)?.[0].length ?? 0) / title.length;
+  return (shareOfTitle && 20 + 30 * shareOfTitle) + 2 * Math.min(count(phrase, text), 9) + found;
 }
 
 // The words around the first match, or the opening words if the title matches.
