@@ -9,6 +9,7 @@
 # and would a tree find out?
 
 # %%
+import numpy as np
 import pandas as pd
 
 import treelab as tl
@@ -26,11 +27,9 @@ bicycles.head()
 # bits. Define the gain as lesson 1 does: the parent's entropy, less the entropies of the children,
 # each weighted by its share of the rows.
 
+
 # %% part="1-answer"
 # BEGIN SOLUTION
-import numpy as np
-
-
 def entropy(classes):
     shares = np.unique(classes, return_counts=True)[1] / len(classes)
     return -(shares * np.log2(shares)).sum()
