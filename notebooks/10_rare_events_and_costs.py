@@ -166,9 +166,9 @@ leaf_table(stump, train).round(3)
 
 # %% [markdown]
 # *The first cause is pruning by error.* The split parts a rate of 2.9% from one of 11.6%, but both
-# leaves predict "good". The root is wrong about all 345 bad loans, and the leaves about
-# $137 + 208 = 345$. No mistake is saved, so the split has no strength. Pruning by impurity does see
-# a change in the probabilities, so let us cross-validate that.
+# leaves predict "good". The root is wrong about all 345 bad loans, and the leaves make
+# $137 + 208 = 345$ mistakes too. None is saved, so the split has no strength. Pruning by impurity
+# does see a change in the probabilities, so let us cross-validate that.
 
 # %%
 pruned = fit(train, cp="minimum", prune_by="impurity")
@@ -485,8 +485,8 @@ show(
 #
 # <details><summary>It is, and it is still useless for choosing loans</summary>
 #
-# Yes. Its one point lies on the diagonal. Calibration asks only that the probabilities be true on
-# average. We also need them to differ between loans.
+# Yes. Its one point lies on the diagonal. Calibration asks only that each probability be true of
+# the loans that are given it. We also need the probabilities to differ between loans.
 #
 # </details>
 # <details><summary>It is not, since it is wrong about every bad loan</summary>
@@ -524,8 +524,8 @@ print(f"{from_bad:.1f} + {from_good:.1f} = {from_bad + from_good:.1f}")
 # Its deviance is 164.6. The bad loans are the minority but supply most of it, because each of them
 # was a surprise.
 #
-# You have seen this sum before. Per row, it is each class's share times the logarithm of that
-# share, which is the entropy of [lesson 1](01_titanic_gini_split.ipynb). Only the units differ: a
+# You have seen this sum before. Per row, it adds up each class's share times its surprise, which is
+# the entropy of [lesson 1](01_titanic_gini_split.ipynb). Only the units differ: a
 # leaf's deviance is $2 \ln 2$ times its rows times its entropy in bits. So a tree grown with
 # `criterion="entropy"` picks the splits that lower the deviance most. Let us check all three routes
 # on the pruned tree.
@@ -961,8 +961,9 @@ for t in [0.5, threshold]:
 # tell it beforehand.
 #
 # A **class weight** makes each row of one class count several times. Give bad loans a weight of 10,
-# and the tree behaves as if each had been copied that often. Take the stump's riskier leaf again,
-# with 208 bad loans and 1,580 good ones.
+# and every share and impurity is worked out as if each had been copied that often. (The limit on a
+# leaf's size still counts real loans.) Take the stump's riskier leaf again, with 208 bad loans and
+# 1,580 good ones.
 
 # %%
 print(f"plain share:    {208 / (208 + 1580):.3f}")
@@ -1007,8 +1008,8 @@ print(f"mean probability {ours.mean():.1%}, bad {test['bad'].mean():.1%}")
 # bad. Use its decisions, but never report its probabilities as risks.
 #
 # You will often see `class_weight="balanced"` recommended for a rare class. It makes the two
-# classes weigh the same in total. That is a choice of costs like any other: it says that a miss is
-# as much dearer as the event is rarer.
+# classes weigh the same in total. That is a choice of costs like any other. With eighteen good
+# loans to each bad one, it says that a miss costs eighteen false alarms.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** You fit with class weights from the costs, and then also refuse every loan
@@ -1092,8 +1093,8 @@ show(
 
 # %% [markdown]
 # Approving everyone costs 523. All three ways beat that in all 20 train/test splits, and their mean
-# bills are nearly equal, within a point of each other. The threshold is cheaper than `costs` in 9
-# and dearer in 7, so there is nothing to choose between them.
+# bills are nearly equal. The threshold is cheaper than `costs` in 9 and dearer in 7, and the rest
+# are ties. So there is little to choose between them.
 #
 # But we made the cost of a miss up. Does the conclusion survive other figures?
 
@@ -1106,8 +1107,8 @@ means = pd.DataFrame({miss: by_miss[miss].mean() for miss in by_miss})
 means.T.rename_axis("miss").round()
 
 # %% [markdown]
-# When a miss costs only 3, no tree improves on approving everyone. The threshold is then one
-# quarter, and these predictors can find hardly any loans that are so risky.
+# When a miss costs only 3, none of the three improves on approving everyone, on average. The
+# threshold is then one quarter, and these predictors can find hardly any loans that are so risky.
 #
 # When a miss costs 50, the better baseline is to refuse everyone, for 948. The threshold barely
 # improves on that, at 942, while `costs` reaches 873 and beats the threshold in 17 train/test

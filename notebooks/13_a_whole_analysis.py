@@ -52,7 +52,6 @@ from sklearn.model_selection import train_test_split
 
 import treelab as tl
 from treelab.course import charts, check, folded, load_credit, show
-from treelab.course.capstone import worked_example
 
 # %% [markdown]
 # Before the train/test split, look only at what you need in order to plan: the size of the table,
@@ -110,11 +109,14 @@ gaps[gaps > 0].to_frame("missing").T
 # Each step is an exercise, and builds on your earlier ones. There is no single right answer:
 # `check` works from *your* rows and settings, which is why it asks for your earlier variables
 # again. If you change a step, run the later ones again.
-#
+
+# %% [markdown] tags=["about-solutions"]
 # The folded solutions follow one set of choices, ours, which they keep in `ours`. They never touch
 # your variables, and your numbers will differ from theirs.
 
-# %%
+# %% tags=["about-solutions"]
+from treelab.course.capstone import worked_example
+
 ours = worked_example()
 
 # %% [markdown] tags=["quick-question"]
@@ -140,9 +142,9 @@ ours = worked_example()
 # %% [markdown]
 # ### Exercise 13.1 ★ Split
 #
-# Part `credit` at random into two tables, `train` and `test`, each with all the columns. Use a seed
-# of your own. Give the test set between a tenth and two fifths of the rows, and keep the applicants
-# who have gaps.
+# Split `credit` at random into two tables, `train` and `test`, each with all the columns. Use a
+# seed of your own. Give the test set between a tenth and two fifths of the rows, and keep the
+# applicants who have gaps.
 #
 # <details><summary>Hint</summary>
 #
@@ -449,10 +451,14 @@ for seed in range(20):
 
 # %% [markdown]
 # Each holds four things: the training and test predictors, and then the training and test targets.
-# A single tree is scored as a forest of one.
+#
+# The next cell repeats the steps, so its code is folded. `three_models` fits a tree by each pruning
+# rule, and a forest, and returns their test AUCs. It has two helpers, which part 2 uses as well.
+# `new_tree` makes a tree that is pruned by impurity. `auc_of` scores the mean probabilities of a
+# list of models, so a single tree is scored as a forest of one.
 
 
-# %%
+# %% tags=["hide-input"]
 def auc_of(models, X_test, y_test):
     chances = [model.predict_proba(X_test)[:, 1] for model in models]
     return roc_auc_score(y_test, np.mean(chances, axis=0))
@@ -462,7 +468,6 @@ def new_tree(**settings):
     return tl.ClassificationTree(prune_by="impurity", **settings)
 
 
-# %%
 def three_models(X_train, X_test, y_train, y_test):
     member = new_tree(cp=0, max_features="sqrt")
     models = {
@@ -474,7 +479,7 @@ def three_models(X_train, X_test, y_train, y_test):
 
 
 # %% [markdown]
-# Forests take longer to grow, so this comparison uses only the first 10.
+# Forests take longer to grow, so this comparison uses only the first 10 train/test splits.
 
 # %%
 aucs = pd.DataFrame(three_models(*split) for split in splits[:10])
@@ -504,8 +509,8 @@ show(
 #
 # <details><summary>You should, since both scores are honest</summary>
 #
-# No. Each is honest, but they come from different test sets, and the seed alone moves the score
-# that much.
+# No. Each is honest, but they come from different test sets, and the seed alone can move the score
+# by several hundredths.
 #
 # </details>
 # <details><summary>You should score her predictors on your test set first</summary>
@@ -716,7 +721,8 @@ search = GridSearchCV(
 # %%
 best_cp = cps[search.best_index_]
 final = search.best_estimator_
-print(f"best cp {best_cp}, {final['tree'].get_n_leaves()} leaves")
+print(f"best ccp_alpha {final['tree'].ccp_alpha:.4f}, or cp {best_cp}")
+print(final["tree"].get_n_leaves(), "leaves")
 
 # %% tags=["hide-input"]
 errors = pd.DataFrame({"held out": -search.cv_results_["mean_test_score"]}, cps * root_gini)
@@ -734,9 +740,9 @@ show(
 )
 
 # %% [markdown]
-# The search picks a cp of 0.004, and refits on the whole training set, which gives 21 leaves. It
-# takes the minimum, and has no 1-SE rule: exercise 13.11 adds one. Now we test once, and print the
-# top of the tree.
+# The search picks a `ccp_alpha` of 0.0016, which is a cp of 0.004. It then refits on the whole
+# training set, which gives 21 leaves. It takes the minimum, and has no 1-SE rule: exercise 13.11
+# adds one. Now we test once, and print the top of the tree.
 
 # %%
 from sklearn.tree import export_text
@@ -747,8 +753,8 @@ print(export_text(final["tree"], feature_names=names, max_depth=1))
 
 # %% [markdown]
 # The test AUC is 0.779. A dummy column is cut at 0.50, between its zeros and its ones. So the first
-# branch, where `records_no` is zero, holds the applicants who *do* have records. It is the same
-# root as treelab's, but harder to read.
+# branch, where `records_no` is zero, holds the applicants who *do* have records. treelab would
+# name the level, which is easier to read.
 #
 # The last two steps carry over too. For stability, refit the pipeline on bootstrap samples. For the
 # forest, put scikit-learn's own in the tree's place.
@@ -770,8 +776,8 @@ print(f"test AUC {auc_of([their_forest], X_test, y_test):.3f}")
 #
 # <details><summary>Accept it, since it won</summary>
 #
-# No. The curve might go on falling beyond the grid. A cp table covers every size, but a grid covers
-# only what you put in it.
+# No. The curve might go on falling beyond the grid. A cp table covers the whole pruning path, but
+# a grid covers only what you put in it.
 #
 # </details>
 # <details><summary>See whether the test set agrees</summary>
@@ -858,19 +864,19 @@ show(
     title="A flag for missing income makes up much of scikit-learn's lead",
     caption="Each dot is one train/test split. To the right of the dashed line, a version beats "
     "treelab on the table as it is.",
-    alt="Three rows of dots. Those for dummy columns straddle zero. Those for the flag and for "
-    "scikit-learn lie mostly to the right of zero, with similar means.",
+    alt="Three rows of dots. All lie mostly to the right of zero, those for dummy columns least "
+    "far. The flag and scikit-learn have similar means.",
 )
 
 # %% [markdown]
 # scikit-learn is ahead of plain treelab in 16 of the 20 train/test splits, by 0.012 on average. The
-# flag alone gains 0.010, and is ahead in 18. The dummy columns gain only 0.005, which is small
-# beside the spread of their dots. So the gaps explain most of the difference.
+# flag alone gains 0.010, and is ahead in 18. The dummy columns gain 0.005, and are ahead in 15.
+# So they may help a little too, but the gaps matter more: the flag alone makes up most of the lead.
 #
 # That is a finding about this table, and not a ranking of the libraries. scikit-learn's way pays
 # when a gap means something, and will go on meaning it. Surrogates suit gaps that are accidents,
 # and columns that were complete in training and have gaps later. Either way, look at the event's
-# rate among the missing rows. We overlooked that in part 1.
+# rate among the missing rows. Our plan in part 1 left that out.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** Next year the lender's form makes income compulsory, and it is missing only
@@ -922,8 +928,8 @@ show(
 #
 # - **a.** Nothing, since the fit raises an error.
 # - **b.** Send any subset of the levels to one side.
-# - **c.** Part the levels early in the alphabet from the later ones.
-# - **d.** Only part a single level from the rest.
+# - **c.** Separate the levels early in the alphabet from the later ones.
+# - **d.** Only separate a single level from the rest.
 #
 # <details><summary>Hint</summary>
 #
