@@ -16,8 +16,8 @@
 # # Lesson 11. Random forests
 #
 # What will a house sell for? We will answer with trees that are made worse on purpose, and find
-# that their average does not suffer. Then we will ask the harder question: why did it name that
-# price?
+# that their average gets a little better. Then we will ask the harder question: why did it name
+# that price?
 #
 # By the end you can:
 #
@@ -61,10 +61,10 @@ show(
 )
 
 # %% [markdown]
-# De Cock advises leaving out the few houses of over 4000 square feet, some of which did not sell
-# at their market value, and we follow him. We also drop the neighbourhood, because scikit-learn's
-# forest takes only numbers. Latitude and longitude still say where a house is. Prices will be in
-# thousands of dollars.
+# In his notes on the table, De Cock advises leaving out the five houses of over 4000 square feet.
+# He thinks that three of their prices are probably not market values. We follow his advice. We
+# also drop the neighbourhood, because scikit-learn's forest takes only numbers. Latitude and
+# longitude still say where a house is. Prices will be in thousands of dollars.
 
 # %%
 houses = sales.query("living_area <= 4000")
@@ -189,7 +189,7 @@ show(
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** A tree's root was not offered the living area. Can that tree still use it?
 #
-# <details><summary>No, it is hidden from the whole tree</summary>
+# <details><summary>Never: it is hidden from the whole tree</summary>
 #
 # No. That would be one draw for each tree. A forest makes one for each node.
 #
@@ -199,7 +199,7 @@ show(
 # No. Wherever it is drawn, it competes on equal terms.
 #
 # </details>
-# <details><summary>Yes, at any node that draws it</summary>
+# <details><summary>At any node that draws it</summary>
 #
 # Yes. Every node makes a new draw, so a strong predictor is only delayed.
 #
@@ -239,10 +239,13 @@ def rmse(predicted, truth):
 
 
 # %% [markdown]
-# Grow a forest on each training set, and keep them for later.
+# Grow a forest on each training set, and keep them for later. Each gets its own seed, or all the
+# repeats would share one run of lucky or unlucky offers.
 
 # %%
-forests = [grow_forest(train, prices) for train, _, prices, _ in repeats]
+forests = []
+for seed, (train, _, prices, _) in enumerate(repeats):
+    forests.append(grow_forest(train, prices, seed=seed))
 
 # %% [markdown]
 # Its rivals are bagging, and one tree pruned by cross-validation. All three get the same training
@@ -250,19 +253,19 @@ forests = [grow_forest(train, prices) for train, _, prices, _ in repeats]
 
 
 # %%
-def three_errors(forest, X_train, X_test, y_train, y_test):
+def three_errors(repeat):
+    X_train, X_test, y_train, y_test = repeats[repeat]
     pruned = tl.RegressionTree(cp="minimum").fit(X_train, y_train)
-    bag = grow_forest(X_train, y_train, max_features=13)
+    bag = grow_forest(X_train, y_train, max_features=13, seed=repeat)
     return {
         "pruned tree": rmse(pruned.predict(X_test), y_test),
         "bagging": rmse(predict(bag, X_test), y_test),
-        "forest": rmse(predict(forest, X_test), y_test),
+        "forest": rmse(predict(forests[repeat], X_test), y_test),
     }
 
 
 # %%
-cases = list(zip(forests, repeats, strict=True))
-errors = pd.DataFrame([three_errors(f, *repeat) for f, repeat in cases])
+errors = pd.DataFrame([three_errors(repeat) for repeat in range(10)])
 print(errors.mean().round(1).to_dict())
 for rival in ["pruned tree", "bagging"]:
     wins = np.sum(errors["forest"] < errors[rival])
@@ -276,15 +279,15 @@ show(
     title="Averaging does most of the work on these houses",
     caption="Each dot is one train/test split.",
     alt="Three rows of dots. The pruned trees have much the highest errors. The rows for bagging "
-    "and the forest overlap almost entirely.",
+    "and the forest overlap, with the forest's a little lower.",
 )
 
 # %% [markdown]
-# The large step is from one tree, with an RMSE of 33.9, to bagging, with 27.2. The forest
-# averages 26.9, and beats bagging in 7 of the 10 repeats. That is a slim lead, and these repeats
-# share their houses, so do not make much of it.
+# The large step is from one tree, with an RMSE of 33.9, to bagging, with 27.4. The forest
+# averages 26.7, and beats bagging in 9 of the 10 repeats. That is a small lead, but a fairly
+# steady one on these houses.
 #
-# The surprise is that the forest is no worse. At every node we hid most of the predictors, often
+# The surprise is that the forest leads at all. At every node we hid most of the predictors, often
 # including the best. The next section finds out what made up for that.
 
 # %% [markdown] tags=["quick-question"]
@@ -323,20 +326,22 @@ show(
 
 
 # %%
-def votes_by_pile(max_features, X_train, X_test, y_train):
+def votes_by_pile(max_features, repeat):
+    X_train, X_test, y_train, _ = repeats[repeat]
     votes = []
     for pile in range(8):
         rows = X_train.iloc[pile::8], y_train[pile::8]
-        forest = grow_forest(*rows, max_features, samples=10, seed=pile)
+        seed = 8 * repeat + pile
+        forest = grow_forest(*rows, max_features, samples=10, seed=seed)
         votes.append(each_tree(forest, X_test))
     return np.array(votes)
 
 
 # %% [markdown]
 # The result is indexed by pile, tree and house, like the `votes` of
-# [lesson 8](08_averaging_trees.ipynb), and we take it apart in the same way. The variance across
-# piles is $v$. The variance among one pile's trees is their own part, and the rest of $v$ is
-# shared.
+# [lesson 8](08_averaging_trees.ipynb), and we take it apart in the same way. A single tree's
+# variance across piles is $v$. The variance among one pile's trees is their own part, and the
+# rest of $v$ is shared.
 #
 # Whatever remains of a tree's squared error, after its variance, is squared bias and noise. With
 # real data we cannot tell those two apart. But the noise is the same for every method, so any
@@ -344,8 +349,9 @@ def votes_by_pile(max_features, X_train, X_test, y_train):
 
 
 # %%
-def take_apart(max_features, X_train, X_test, y_train, y_test):
-    votes = votes_by_pile(max_features, X_train, X_test, y_train)
+def take_apart(max_features, repeat):
+    *_, y_test = repeats[repeat]
+    votes = votes_by_pile(max_features, repeat)
     variance = votes.var(axis=0, ddof=1).mean()
     shared = variance - votes.var(axis=1, ddof=1).mean()
     rest = np.mean((votes - y_test) ** 2) - variance
@@ -358,7 +364,7 @@ def take_apart(max_features, X_train, X_test, y_train, y_test):
 # %%
 measured = {}
 for offered in [1, 2, 4, 8, 13]:
-    rows = [take_apart(offered, *repeat) for repeat in repeats[:5]]
+    rows = [take_apart(offered, repeat) for repeat in range(5)]
     measured[offered] = pd.DataFrame(rows)
 parts = pd.DataFrame({m: table.mean() for m, table in measured.items()}).T
 parts["rho"] = parts["shared"] / parts["v"]
@@ -375,7 +381,7 @@ show(
     title="A shorter offer makes trees noisier, but much less alike",
     caption="Measured on small, separate training sets. The right-hand end of each line is "
     "bagging.",
-    alt="Going from all predictors to one, the variance of a tree rises by about half, "
+    alt="Going from all predictors to one, the variance of a tree rises by nearly half, "
     "while the correlation falls to less than a third of its value.",
 )
 
@@ -390,8 +396,8 @@ floor = floor.assign(total=floor.sum(axis=1))
 floor.rename(columns={"rest": "bias² + noise"}).round().astype(int)
 
 # %% [markdown]
-# Read the table from the bottom up. As the offer shrinks, the shared variance falls from 191 to
-# 80. But bias and noise rise from 871 to 1071, since more and more splits go to weak predictors.
+# Read the table from the bottom up. As the offer shrinks, the shared variance falls from 203 to
+# 83. But bias and noise rise from 849 to 1031, since more and more splits go to weak predictors.
 # This is the bias-variance trade-off again, and the total is lowest between the ends. How often
 # does each half of the trade hold?
 
@@ -402,10 +408,10 @@ print("  less shared variance in", np.sum(change["shared"] < 0))
 print("  more bias in", np.sum(change["rest"] > 0))
 
 # %% [markdown]
-# The shared variance falls in every repeat, and the bias rises in all but one. On these houses
-# they largely cancel, which is why the forest was so close to bagging. (The errors here are
-# larger than before, because a pile is a small training set.) On another table the balance may
-# tip either way, so `max_features` is worth tuning.
+# The shared variance falls in every repeat, and the bias rises in all but one. The bias takes
+# back much of the gain, which fits the forest's small lead over bagging. (These errors are
+# squared. Their roots are larger than the RMSEs before, because a pile is a small training set.)
+# On another table the balance may tip either way, so `max_features` is worth tuning.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** We add a hundred predictors of pure noise, and still offer each node four.
@@ -474,15 +480,15 @@ show(
 # therefore not a setting to tune. Add trees until the curve is flat, or until you tire of
 # waiting.
 #
-# The curve runs behind the formula, because each house is predicted by only about a third of the
-# trees. That is why it starts so slowly: among the first few trees, a house seldom has more than
-# one or two to ask. Our usual forest is on the small side, to keep this lesson quick. For real
-# work, use a few hundred trees, and compare a few values of `max_features` by their out-of-bag
-# errors.
+# The curve falls later than the formula says, because each house is predicted by only about a
+# third of the trees. That is why it starts so slowly: among the first few trees, a house seldom
+# has more than one or two to ask. Our usual forest is on the small side, to keep this lesson
+# quick. For real work, use a few hundred trees, and compare a few values of `max_features` by
+# their out-of-bag errors.
 
 # %% [markdown] tags=["quick-question"]
-# **Quick question.** Going from a hundred trees to two hundred lowers the mean squared error by
-# about four. How much more could any number of trees remove?
+# **Quick question.** Suppose that going from a hundred trees to two hundred lowers some forest's
+# expected squared error by four. How much more could any number of trees remove?
 #
 # <details><summary>About four more, in total</summary>
 #
@@ -560,8 +566,8 @@ for name, theirs in others.items():
 # ### Summary of part 1
 #
 # - A random forest is bagging in which each node chooses among a new random draw of predictors.
-# - A shorter offer lowers the variance that the trees share, and adds bias. On these houses the
-#   two largely cancel, and both forest and bag are far better than one tree.
+# - A shorter offer lowers the variance that the trees share, and adds bias. On these houses that
+#   leaves the forest a little ahead of bagging, and both are far better than one tree.
 # - More trees bring the error down to a floor. Out-of-bag error shows when you are near it.
 #
 # ### Pitfalls of part 1
@@ -746,6 +752,7 @@ def importances(forest, test, prices, groups):
 # %%
 groups = {name: [name] for name in X}
 groups["whole garage"] = ["garage_cars", "garage_area"]
+cases = list(zip(forests, repeats, strict=True))
 found = []
 for forest, (_, test, _, prices) in cases[:5]:
     found.append(importances(forest, test, prices, groups))
@@ -789,8 +796,8 @@ areas = {
 
 # %%
 copied = []
-for train, test, train_prices, prices in repeats[:5]:
-    forest = grow_forest(with_copy(train), train_prices, samples=25)
+for seed, (train, test, train_prices, prices) in enumerate(repeats[:5]):
+    forest = grow_forest(with_copy(train), train_prices, seed=seed)
     copied.append(importances(forest, with_copy(test), prices, areas))
 copied = pd.DataFrame(copied)
 
@@ -801,16 +808,18 @@ falls = np.sum(copied["original"] < found["living_area"])
 print(f"the original's importance falls in {falls} of {len(copied)}")
 
 # %% [markdown]
-# The importance of the living area drops from 17.4 to 10.8, and it falls in all 5 repeats. Yet
+# The importance of the living area drops from 18.1 to 11.8, and it falls in all 5 repeats. Yet
 # size matters to buyers as much as ever. The forest now asks some of its questions about size in
-# feet and the others in metres, so shuffling one column spoils only some of the answers.
+# feet and the others in metres, so shuffling one column spoils only some of the answers. (The
+# copy scores less than the original because the earlier column wins a tie.)
 #
-# The two do not even add up to the old figure. Suppose that a wrong size would move a prediction
-# by some amount. If only half the questions get the wrong size, it moves about half as far, and
-# the squared error grows by only a *quarter* as much. Two quarters do not make a whole.
+# Shuffling both at once gives 24.2, which is well above the sum of 11.8 and 5.7. To see why,
+# suppose that a wrong size would move a prediction by some amount. If only half the questions get
+# the wrong size, it moves about half as far, and the squared error grows by only a *quarter* as
+# much. Two quarters do not make a whole.
 #
-# The cure is to shuffle overlapping predictors together, which gives 22.8. (That is more than the
-# old figure. With two columns, size is offered more often, and this forest leans on it more.) Now
+# So shuffle overlapping predictors together. (Here that gives more than the area scored with no
+# copy. With two columns, size is offered more often, and this forest leans on it more.) Now
 # return to the garage.
 
 # %%
@@ -821,7 +830,7 @@ apart = garage["garage_cars"] + garage["garage_area"]
 print("more than their sum in", np.sum(garage["whole garage"] > apart))
 
 # %% [markdown]
-# Its two measures have a correlation of 0.89. Alone they score 2.6 and 3.5, but together 9.4,
+# Its two measures have a correlation of 0.89. Alone they score 3.3 and 2.8, but together 9.3,
 # which is more than their sum in every repeat. So before you call a predictor unimportant, look
 # for others that say the same thing.
 
@@ -915,7 +924,7 @@ for trees, (_, test, _, _) in cases:
 print(f"from {min(changes):.1f} to {max(changes):.1f}")
 
 # %% [markdown]
-# It lies between -0.3 and 1.0, which is next to nothing beside the gap in the grouped table. Once
+# It lies between -0.7 and 1.0, which is next to nothing beside the gap in the grouped table. Once
 # these forests know a house's size, they care little, on average, how many bedrooms it is cut
 # into.
 #
@@ -985,7 +994,7 @@ print(f"first floor larger than the house: {is_impossible.mean():.0%}")
 # <details><summary>Not necessarily</summary>
 #
 # Yes. It might raise half the predictions and lower the others, as moisture did for the cool and
-# warm quadrats. The ICE curves would show that.
+# warm quadrats of [lesson 3](03_cart_by_hand.ipynb). The ICE curves would show that.
 #
 # </details>
 
@@ -1067,13 +1076,13 @@ show(
 # **Quick question.** Two houses have the same living area. Must it make the same contribution to
 # both predictions?
 #
-# <details><summary>Yes, the same value always has the same effect</summary>
+# <details><summary>It must: the same value always has the same effect</summary>
 #
 # No. That holds in a linear model. In a tree, the other predictors decide which questions about
 # area a house meets.
 #
 # </details>
-# <details><summary>No, it depends on their other predictors</summary>
+# <details><summary>It need not: that depends on their other predictors</summary>
 #
 # Yes. They follow different paths, and the same area can be small for one node's houses and large
 # for another's.

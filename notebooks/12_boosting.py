@@ -103,8 +103,8 @@ for predicted in [guess, first["prediction"], second["prediction"]]:
 #
 # $$ F_0 = \bar y , \qquad F_m(x) = F_{m-1}(x) + \nu \, h_m(x) . $$
 #
-# Each round moves a leaf's predictions towards the mean of what is left there. So at any rate up
-# to one, the training SSE can never rise.
+# Each round moves every leaf's mean residual towards zero, and leaves the spread within the leaf
+# as it was. So at any rate up to one, the training SSE can never rise.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** You take the last stump out of a boosted model, and ask it about a house.
@@ -178,9 +178,9 @@ for seed in range(5):
 X_train, X_test, y_train, y_test = repeats[0]
 
 # %% [markdown]
-# To watch the loop at work, we start smaller still, with one predictor and 80 houses. Move the
-# slider one round at a time. The stump in the lower panel, at half its height, is what gets added
-# to the upper panel in the next frame.
+# To watch the loop at work, we start smaller still, with one predictor and 80 houses. The stump
+# in the lower panel, at half its height, is what the next round adds to the upper panel. The
+# slider takes the first rounds one at a time, and then jumps ahead.
 
 # %%
 areas = X_train[["living_area"]].head(80)
@@ -488,8 +488,8 @@ for label, five in runs.items():
 #
 # - Boosting starts from the mean. Each round fits a small tree to the residuals, and adds a share
 #   of it: the learning rate.
-# - The training error never rises, so too many rounds can overfit. Choose their number on
-#   held-out rows.
+# - The training error never rises, even when the trees are learning noise. Too many rounds can
+#   overfit, so choose their number on held-out rows.
 # - On these houses, small steps reach a lower error than full ones. They need more rounds to get
 #   there.
 #
@@ -641,7 +641,7 @@ with folded():
 #
 # ### Depth decides which interactions are possible
 #
-# Enough stumps can draw any staircase on one predictor. Can they learn anything at all, given
+# Enough stumps can draw any staircase on one predictor. Can they learn every pattern, given
 # enough rounds? Try four made-up houses, for which being large adds 40 to an old house, but 120
 # to a new one.
 
@@ -661,10 +661,10 @@ fits.assign(stump_residual=fits["price"] - fits["depth 1"])
 # Trees of depth two find all four prices. The stumps get stuck at 80, 160, 180 and 260, which is
 # wrong for every house.
 #
-# To see why, look at their residuals: $+20$, $-20$, $-20$ and $+20$. The two old houses' cancel,
-# and so do the two new houses'. The same goes for small and large. Whichever question a stump
-# asks, both leaves have a mean of zero, and it has no advice to give. This is the XOR pattern of
-# [lesson 4](04_overfitting_and_pruning.ipynb).
+# To see why, look at their residuals: $+20$, $-20$, $-20$ and $+20$. They cancel within the two
+# old houses, and within the two new ones. The same goes for small and large. Whichever question a
+# stump asks, both leaves have a mean of zero, and it has no advice to give. This is the XOR
+# pattern of [lesson 4](04_overfitting_and_pruning.ipynb).
 #
 # The limit is general. A stump asks about one predictor. Gather all the stumps on the first
 # predictor into one staircase $f_1$, those on the second into $f_2$, and so on. The whole model
@@ -692,9 +692,8 @@ for ax, model in zip(axes, [stumps, deeper], strict=True):
         str(year): stages(model, copies.assign(year_built=year, year_remodelled=year))[-1]
         for year in [1955, 2005]
     }
-    charts.lines(
-        pd.DataFrame(ages, sizes), ensembles.PRICE, ax, above={"2005": 1150}, below={"1955": 2300}
-    )
+    staircases = pd.DataFrame(ages, sizes)
+    charts.lines(staircases, ensembles.PRICE, ax, above={"2005": 2590}, below={"1955": 2300})
 show(
     axes,
     "depth-and-interactions",
@@ -775,15 +774,15 @@ for score in [-2, 0, 2]:
     print(f"{score:2}: falls at {fall:.2f}, 1 - p = {1 - expit(score):.2f}")
 
 # %% [markdown]
-# The loss falls at the rate $1 - p$. For a house with no fireplace, the same test gives $0 - p$.
-# So with $y$ one for an event and zero otherwise, the rate is always $y - p$. It is a residual
-# again!
+# The loss falls by $1 - p$ per unit of score. For a house with no fireplace, the same test gives
+# $0 - p$: its loss rises. So with $y$ one for an event and zero otherwise, the fall is always
+# $y - p$. It is a residual again!
 #
 # That is the general idea. The slopes of the loss, one for each row, are called its gradient.
 # **Gradient boosting** fits each tree to the negative gradient, which says which way each row's
-# prediction should move, and how urgently. For half the squared error, that is the ordinary
-# residual, so we have been doing it all along. Another loss needs only another formula for the
-# slope.
+# prediction should move, and how urgently. If the loss is $(y - F)^2 / 2$, it falls by $y - F$
+# per unit of $F$. That is the ordinary residual, so we have been doing this all along. Another
+# loss needs its own formula for the slope, and its own answer to the next question.
 #
 # #### How far should a leaf move?
 #
@@ -795,8 +794,9 @@ for score in [-2, 0, 2]:
 # one half. A stump parts small from large. In the large leaf:
 #
 # - We expect two fireplaces and find three. The residuals add up to that shortfall of one.
-# - Raising a score a little raises its probability $p(1 - p)$ times as much, which is a quarter
-#   here. With four houses, each unit of score adds about one expected fireplace.
+# - Raising a score a little raises its probability $p(1 - p)$ times as much, because that is the
+#   slope of `expit`. Here it is a quarter. (Above, a whole unit of score took 0.500 to 0.731,
+#   which is nearly that.) With four houses, each unit of score adds about one expected fireplace.
 # - So to make up the shortfall, raise the score by one.
 #
 # In general,
@@ -817,8 +817,9 @@ print(f"with the mean residual: {expit(np.mean(large_leaf - p)):.3f}")
 # residual would have reached only 0.562.
 #
 # Here is the loop. Its trees are still *regression* trees, since their target is a residual.
-# `apply` gives each row's leaf, so we can take the two sums leaf by leaf. To keep it short, it
-# returns only the training rows' probabilities.
+# `apply` gives each row's leaf. `np.bincount` takes a sum for each leaf, and `[leaf]` hands it
+# back to that leaf's rows. To keep the loop short, we return only the training rows'
+# probabilities.
 
 
 # %%
@@ -849,7 +850,8 @@ theirs = classifier.fit(others, has_fireplace).predict_proba(others)[:, 1]
 print(f"the same for {np.isclose(by_hand, theirs).sum()} of {len(theirs)}")
 
 # %% [markdown]
-# The probabilities agree for all 500 houses. Those few lines are the whole method.
+# The probabilities agree for all 500 houses. For two classes, those few lines are the whole
+# method.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** Which house has the residual that is furthest from zero?
@@ -936,8 +938,8 @@ for name in [*names, "early_stopping"]:
 # %% [markdown]
 # ### A fair race
 #
-# Which method should price the houses? We now use all of them, and give every method the same ten
-# folds. No setting is tuned on those folds: the single tree prunes itself within its training
+# Which method should price the houses? We now use the whole table, and give every method the same
+# ten folds. No setting is tuned on those folds: the single tree prunes itself within its training
 # rows, and the other settings are fixed beforehand.
 
 # %%
@@ -1004,7 +1006,7 @@ ax.axvline(0, color="black", linestyle="--", linewidth=1)
 show(
     ax,
     "race-in-pairs",
-    title="Boosting leads, with the forest close behind",
+    title="Only the forest keeps up with boosting",
     caption="Each dot is one fold. Right of the dashed line, boosting had the lower error.",
     alt="Five rows of dots. The forest's lie on both sides of zero. The linear model on log "
     "price comes next, and the stumps, the plain linear model and the tree are well to the right.",
@@ -1015,12 +1017,12 @@ show(
 #   That is too close to call.
 # - Both are far ahead of the pruned tree, at 33.1. That gap is what we get for giving up a model
 #   that can be read.
-# - The stumps reach only 29.9, and lose to the larger trees on every fold. So interactions do
-#   pay, when prices are in dollars.
+# - The stumps reach only 29.9, and lose to boosting with larger trees on every fold. So
+#   interactions do pay, when prices are in dollars.
 # - The plain linear model, at 33.5, is no better than the tree. But the logarithm alone brings it
 #   to 28.5. Adding logarithms is multiplying prices, so in this model extra space is worth more
-#   dollars in a house that is dearer already. Much of the interaction seems to be of that simple
-#   kind.
+#   dollars in a house that is dearer already. That is an interaction of a simple kind, and
+#   exercise 12.6 gives it to the stumps.
 #
 # This is one table, and the folds share most of their training rows, so they are not ten
 # independent trials. Tuning could also change the order of close rivals. What carries over to
@@ -1031,23 +1033,23 @@ show(
 # **Quick question.** Two methods' errors each vary a lot from fold to fold, and their ranges
 # overlap. Can one still be reliably better?
 #
-# <details><summary>No, overlapping ranges mean a draw</summary>
+# <details><summary>It cannot: overlapping ranges mean a draw</summary>
 #
 # No. Much of that variation belongs to the folds, and is the same for both methods.
 #
 # </details>
-# <details><summary>Yes, if it is ahead on nearly every fold</summary>
+# <details><summary>It can, if it is ahead on nearly every fold</summary>
 #
-# Yes. A hard fold raises both errors, and leaves their difference alone. That is why we compare
-# in pairs.
+# Yes. A hard fold raises both errors, and much of that cancels in their difference. That is why
+# we compare in pairs.
 #
 # </details>
 
 # %% [markdown]
 # ### Summary of part 2
 #
-# - Boosted stumps make an additive model. Trees of depth $d$ allow interactions among $d$
-#   predictors.
+# - Boosted stumps make an additive model. Trees of depth $d$ allow interactions among at most $d$
+#   predictors at a time.
 # - Gradient boosting fits each tree to the negative gradient of the loss. For classes that is
 #   $y - p$, and the trees add up on the scale of log-odds.
 # - Histogram boosting is the same loop on binned predictors.
@@ -1180,12 +1182,12 @@ with folded():
 # %% [markdown] tags=["model-answer"]
 # <details><summary>Model answer</summary>
 #
-# I would start with the linear model on log price. Each predictor changes the value by a stated
-# percentage, which an owner can check, and it was far more accurate than the pruned tree. It
-# gives up a little accuracy: boosting beat it on every fold, by a few thousand dollars of RMSE.
-# If that matters more than simplicity, I would use the forest or boosting and show each owner the
-# contributions, though those are harder to defend. The race does not clearly separate those two,
-# and all of it concerns past sales in one city.
+# I would start with the linear model on log price. Each unit of a predictor changes the value by
+# a stated percentage, which an owner can check, and it was far more accurate than the pruned
+# tree. It gives up a little accuracy: boosting beat it on each of these folds, by nearly three
+# thousand dollars of RMSE on average. If that matters more than simplicity, I would use the
+# forest or boosting and show each owner the contributions, though those are harder to defend. The
+# race does not clearly separate those two, and all of it concerns past sales in one city.
 #
 # Look for:
 #
