@@ -1394,7 +1394,8 @@ for survey in surveys:
 # the rest they tied.
 
 # %%
-scores = pd.DataFrame(scores, columns=["alpha", "early stopping", "pruning"])
+columns = ["alpha", "early stopping", "pruning"]
+scores = pd.DataFrame(scores, columns=columns)
 lead = scores["early stopping"] - scores["pruning"]
 means = scores.groupby("alpha").mean()
 scores["stopping won"] = lead < -1e-9

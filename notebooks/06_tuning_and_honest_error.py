@@ -970,7 +970,8 @@ print(tuned)
 # Every choice is now made, so we may score the tree on the test set.
 
 # %%
-final = {"six leaves": scores_of(tree, test), "tuned": scores_of(tuned, test)}
+final = {"six leaves": scores_of(tree, test)}
+final["tuned"] = scores_of(tuned, test)
 pd.DataFrame(final).round(3)
 
 # %% [markdown]
