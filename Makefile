@@ -39,7 +39,7 @@ homework: .venv/apart/homework/ready ## Make each student's four assignments, in
 TEACHING_TESTS := tests/test_slides.py
 
 test: install ## Check the package, the book and the notebooks as they are
-	$(RUN) -m pytest -n 2 --dist loadfile $(addprefix --ignore=,$(TEACHING_TESTS))
+	$(RUN) -m pytest -n 2 --dist loadfile --no-loadscope-reorder $(addprefix --ignore=,$(TEACHING_TESTS))
 
 test-teaching: install .venv/apart/homework/ready ## Check the instructor's tools
 	HOMEWORK_PYTHON=$(HOMEWORK_PYTHON) $(RUN) -m pytest -n 2 --dist loadfile \

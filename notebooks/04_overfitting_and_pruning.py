@@ -1072,7 +1072,7 @@ show(
     "biomass-cp-plot",
     title="The 1-SE rule takes the first subtree under the dashed line",
     caption="The whole cp table, drawn by tl.plot_cp. The band is one standard error either way. "
-    "The top axis gives each subtree's cp, rounded up.",
+    "The top axis gives the cp of some subtrees, rounded up.",
     alt="Held-out error falls steeply and then stays nearly flat, while training error keeps "
     "falling. The chosen subtree is where the flat stretch begins, well left of the minimum.",
 )

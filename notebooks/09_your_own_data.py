@@ -676,7 +676,7 @@ print(stories.value_counts().to_string())
 # The other 4 trees keep no split at all. So we would report those three predictors, and would not
 # build a story on elevation. Here the bootstrap is less steady than fresh surveys were. The
 # likely reason is that a lucky site may be drawn two or three times. A split that picks it out can
-# then gain enough to come before the real ones, and fails so badly at held-out sites that pruning
+# then gain enough to come before the real ones. It fails so badly at held-out sites that pruning
 # may keep only the root.
 #
 # Finally, our colleague has three quadrats in mind. New rows need all the predictors, under the

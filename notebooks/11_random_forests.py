@@ -284,8 +284,8 @@ show(
 
 # %% [markdown]
 # The large step is from one tree, with an RMSE of 33.9, to bagging, with 27.4. The forest
-# averages 26.7, and beats bagging in 9 of the 10 repeats. That is a small lead, but a fairly
-# steady one on these houses.
+# averages 26.9, and beats bagging in 9 of the 10 repeats. That is a small lead, but a fairly steady
+# one on these houses.
 #
 # The surprise is that the forest leads at all. At every node we hid most of the predictors, often
 # including the best. The next section finds out what made up for that.
@@ -397,7 +397,7 @@ floor.rename(columns={"rest": "bias² + noise"}).round().astype(int)
 
 # %% [markdown]
 # Read the table from the bottom up. As the offer shrinks, the shared variance falls from 203 to
-# 83. But bias and noise rise from 849 to 1031, since more and more splits go to weak predictors.
+# 73. But bias and noise rise from 849 to 1032, since more and more splits go to weak predictors.
 # This is the bias-variance trade-off again, and the total is lowest between the ends. How often
 # does each half of the trade hold?
 
@@ -408,10 +408,10 @@ print("  less shared variance in", np.sum(change["shared"] < 0))
 print("  more bias in", np.sum(change["rest"] > 0))
 
 # %% [markdown]
-# The shared variance falls in every repeat, and the bias rises in all but one. The bias takes
-# back much of the gain, which fits the forest's small lead over bagging. (These errors are
-# squared. Their roots are larger than the RMSEs before, because a pile is a small training set.)
-# On another table the balance may tip either way, so `max_features` is worth tuning.
+# In each of these repeats, the shared variance falls and the bias rises. The bias takes back much
+# of the gain, which fits the forest's small lead over bagging. (These errors are squared. Their
+# roots are larger than the RMSEs before, because a pile is a small training set.) On another table
+# the balance may tip either way, so `max_features` is worth tuning.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** We add a hundred predictors of pure noise, and still offer each node four.
@@ -469,22 +469,20 @@ show(
     "error-and-number-of-trees",
     title="The error levels off as trees are added",
     caption="The out-of-bag error of one forest as it grows. The horizontal scale is logarithmic.",
-    alt="A curve that falls steeply between five trees and twenty, and is nearly flat by two "
+    alt="A curve that falls steadily up to twenty trees, and is nearly flat by two "
     "hundred. It does not turn up again.",
 )
 
 # %% [markdown]
-# The error is 35.5 with 10 trees, 28.4 with 50 and 27.5 with 200. The formula explains why it
-# levels off. $B$ appears only under the own part, so on average more trees can only help, and
-# each doubling takes half as much off the squared error as the last. The number of trees is
-# therefore not a setting to tune. Add trees until the curve is flat, or until you tire of
-# waiting.
+# The error is 34.0 with 10 trees, 28.6 with 50 and 27.6 with 200. The formula explains why it
+# levels off. $B$ appears only under the own part, so on average more trees can only help, and each
+# doubling takes half as much off the squared error as the last. The number of trees is therefore
+# not a setting to tune. Add trees until the curve is flat, or until you tire of waiting.
 #
 # The curve falls later than the formula says, because each house is predicted by only about a
-# third of the trees. That is why it starts so slowly: among the first few trees, a house seldom
-# has more than one or two to ask. Our usual forest is on the small side, to keep this lesson
-# quick. For real work, use a few hundred trees, and compare a few values of `max_features` by
-# their out-of-bag errors.
+# third of the trees. Among the first few trees, a house seldom has more than one or two to ask. Our
+# usual forest is on the small side, to keep this lesson quick. For real work, use a few hundred
+# trees, and compare a few values of `max_features` by their out-of-bag errors.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** Suppose that going from a hundred trees to two hundred lowers some forest's
@@ -536,8 +534,8 @@ for name, theirs in others.items():
     print(f"{name}: test RMSE {error:.1f}, distance from ours {gap:.1f}")
 
 # %% [markdown]
-# Changing our seed moves the predictions by 6.1, as a root mean square, and changing the program
-# moves them by 6.2. On this train/test split, scikit-learn's forest could pass for one more of
+# Changing our seed moves the predictions by 7.0, as a root mean square, and changing the program
+# moves them by 6.8. On this train/test split, scikit-learn's forest could pass for one more of
 # ours.
 #
 # | Ours | scikit-learn's |
@@ -808,12 +806,12 @@ falls = np.sum(copied["original"] < found["living_area"])
 print(f"the original's importance falls in {falls} of {len(copied)}")
 
 # %% [markdown]
-# The importance of the living area drops from 18.1 to 11.8, and it falls in all 5 repeats. Yet
-# size matters to buyers as much as ever. The forest now asks some of its questions about size in
-# feet and the others in metres, so shuffling one column spoils only some of the answers. (The
-# copy scores less than the original because the earlier column wins a tie.)
+# The importance of the living area drops from 17.8 to 11.6, and it falls in all 5 repeats. Yet size
+# matters to buyers as much as ever. The forest now asks some of its questions about size in feet
+# and the others in metres, so shuffling one column spoils only some of the answers. (The copy
+# scores less than the original because the earlier column wins a tie.)
 #
-# Shuffling both at once gives 24.2, which is well above the sum of 11.8 and 5.7. To see why,
+# Shuffling both at once gives 24.1, which is well above the sum of 11.6 and 6.2. To see why,
 # suppose that a wrong size would move a prediction by some amount. If only half the questions get
 # the wrong size, it moves about half as far, and the squared error grows by only a *quarter* as
 # much. Two quarters do not make a whole.
@@ -830,9 +828,9 @@ apart = garage["garage_cars"] + garage["garage_area"]
 print("more than their sum in", np.sum(garage["whole garage"] > apart))
 
 # %% [markdown]
-# Its two measures have a correlation of 0.89. Alone they score 3.3 and 2.8, but together 9.3,
-# which is more than their sum in every repeat. So before you call a predictor unimportant, look
-# for others that say the same thing.
+# Its two measures have a correlation of 0.89. Alone they score 4.1 and 2.5, but together 10.1,
+# which is more than their sum in every repeat. So before you call a predictor unimportant, look for
+# others that say the same thing.
 
 # %% [markdown] tags=["quick-question"]
 # **Quick question.** Shuffling the copy in square metres raises the error a good deal. What if we
@@ -882,7 +880,7 @@ three.assign(mean=three.mean(axis=1)).rename_axis(columns="house").round(1)
 
 # %% [markdown]
 # Each column follows one house. Each row's mean is the average prediction when all the houses are
-# given that many bedrooms. For two bedrooms, it is the mean of 237.0, 110.0 and 266.7.
+# given that many bedrooms. For two bedrooms, it is the mean of 235.2, 113.3 and 266.7.
 #
 # Taken over all the houses, that average is the **partial dependence** of the prediction on
 # bedrooms. Write $\hat f(a, z_i)$ for the prediction when the chosen predictor is set to $a$, and
@@ -900,7 +898,7 @@ dependence = what_if(forest, X_test, "bedrooms", counts).mean(axis=1)
 # %% tags=["hide-input"]
 both = pd.DataFrame({"partial dependence": dependence})
 both.insert(0, "average sale", observed["price"])
-ax = charts.lines(both, ensembles.PRICE, above={"average sale": 4, "partial dependence": 4})
+ax = charts.lines(both, ensembles.PRICE, above={"average sale": 4}, below={"partial dependence": 4})
 ax.set_xticks(counts)
 show(
     ax,
@@ -924,9 +922,8 @@ for trees, (_, test, _, _) in cases:
 print(f"from {min(changes):.1f} to {max(changes):.1f}")
 
 # %% [markdown]
-# It lies between -0.7 and 1.0, which is next to nothing beside the gap in the grouped table. Once
-# these forests know a house's size, they care little, on average, how many bedrooms it is cut
-# into.
+# It lies between -1.9 and 1.9, which is next to nothing beside the gap in the grouped table. Once
+# these forests know a house's size, they care little, on average, how many bedrooms it is cut into.
 #
 # scikit-learn has a function for this. On its own forest, it should match our recipe exactly. It
 # wants columns of floats, and `method="brute"` asks for the calculation that we did. (To
@@ -1063,7 +1060,7 @@ show(
 )
 
 # %% [markdown]
-# Both routes give 229.4. Now we can tell the owner why: the house is larger and newer than most,
+# Both routes give 228.6. Now we can tell the owner why: the house is larger and newer than most,
 # which outweighs its modest first floor and basement, and its lack of a third garage space.
 #
 # This is an exact account of what the forest did, but not the only possible one. When two

@@ -693,7 +693,7 @@ for ax, model in zip(axes, [stumps, deeper], strict=True):
         for year in [1955, 2005]
     }
     staircases = pd.DataFrame(ages, sizes)
-    charts.lines(staircases, ensembles.PRICE, ax, above={"2005": 2590}, below={"1955": 2300})
+    charts.lines(staircases, ensembles.PRICE, ax, above={"2005": 2725}, below={"1955": 2300})
 show(
     axes,
     "depth-and-interactions",
@@ -1002,7 +1002,7 @@ for name in behind:
 
 # %% tags=["hide-input"]
 ax = charts.strips(behind, "RMSE minus boosting's, on the same fold ($1000s)", digits=1)
-ax.axvline(0, color="black", linestyle="--", linewidth=1)
+ax.axvline(0, color="black", linestyle="--", linewidth=1, zorder=4)
 show(
     ax,
     "race-in-pairs",
@@ -1013,7 +1013,7 @@ show(
 )
 
 # %% [markdown]
-# - Boosting has the lowest RMSE, 25.8. The forest has 26.3, and is behind on 6 of the 10 folds.
+# - Boosting has the lowest RMSE, 25.8. The forest has 26.4, and is behind on 7 of the 10 folds.
 #   That is too close to call.
 # - Both are far ahead of the pruned tree, at 33.1. That gap is what we get for giving up a model
 #   that can be read.

@@ -500,7 +500,7 @@ show(
 # %% [markdown]
 # The 1-SE tree's AUC runs from 0.705 to 0.779, so a classmate's score may differ from yours in the
 # second decimal with nobody at fault. The comparison is steadier than the scores. The forest is
-# best in all 10, and averages 0.830 against 0.772 for the better tree. A small tree gives everyone
+# best in all 10, and averages 0.833 against 0.772 for the better tree. A small tree gives everyone
 # in a leaf the same risk, while the forest can use many weak predictors at once.
 
 # %% [markdown] tags=["quick-question"]
