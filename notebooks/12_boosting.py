@@ -1002,7 +1002,7 @@ for name in behind:
 
 # %% tags=["hide-input"]
 ax = charts.strips(behind, "RMSE minus boosting's, on the same fold ($1000s)", digits=1)
-ax.axvline(0, color="black", linestyle="--", linewidth=1, zorder=4)
+ax.axvline(0, color="black", linestyle="--", linewidth=1)
 show(
     ax,
     "race-in-pairs",
