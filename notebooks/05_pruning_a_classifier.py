@@ -46,7 +46,7 @@ y = train["survived"]
 
 # %% [markdown]
 # As in [lesson 4](04_overfitting_and_pruning.ipynb), we begin by growing too much. Any node of 10
-# or more passengers may split, into leaves of at least a third of that. We call this tree
+# or more passengers may split, into leaves as small as about a third of that. We call this tree
 # `unpruned`, although even `cp=0` drops the branches that correct no mistake. We will see why
 # below.
 

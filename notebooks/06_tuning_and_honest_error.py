@@ -1421,9 +1421,9 @@ show(
 )
 
 # %% [markdown]
-# Recall that a branch is pruned when its strength, the mistakes that it saves per extra leaf, is
-# below `cp` times the root's mistakes. But mistakes come in whole numbers. A branch that saves none
-# goes at any `cp`, even zero. How weak can a branch be that saves just one?
+# Recall that a branch is pruned when its strength, the mistakes that it saves per extra leaf, is no
+# more than `cp` times the root's mistakes. But mistakes come in whole numbers. A branch that saves
+# none goes at any `cp`, even zero. How weak can a branch be that saves just one?
 
 # %%
 root_mistakes = y.sum()

@@ -674,9 +674,10 @@ print(stories.value_counts().to_string())
 # %% [markdown]
 # Grazing, moisture and pH come back together in most samples: alone in 10, and with elevation in 6.
 # The other 4 trees keep no split at all. So we would report those three predictors, and would not
-# build a story on elevation. Here the bootstrap is less steady than fresh surveys were. The
-# likely reason is that a lucky site may be drawn two or three times. A split that picks it out can
-# then gain enough to come before the real ones. It fails so badly at held-out sites that pruning
+# build a story on elevation. Here the bootstrap is less steady than fresh surveys were. There are
+# two likely reasons: a bootstrap sample leaves out about a third of the sites, and it may draw a
+# lucky one more than once. Both make it easier for a split on elevation, which only picks out lucky
+# sites, to compete with the real ones. Such a split fails so badly at held-out sites that pruning
 # may keep only the root.
 #
 # Finally, our colleague has three quadrats in mind. New rows need all the predictors, under the
