@@ -60,7 +60,7 @@ class Notice(event.Listener):
     def on_start(self, started: event.Event) -> None:
         if not self.is_given and started.data["dispatcher"].__module__.startswith("treelab."):
             self.is_given = True
-            print("treelab is compiling its engine for later fits: a few seconds.", file=sys.stderr)
+            print("treelab is compiling its engine for later fits: 10 to 15 s.", file=sys.stderr)
 
     def on_end(self, ended: event.Event) -> None:
         pass
